@@ -1,0 +1,1 @@
+//! Clarion's data structures.
