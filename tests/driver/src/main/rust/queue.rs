@@ -1,0 +1,42 @@
+//! Command queues.
+
+use crate::abi::{COMPLETE, INVALID_VALUE, Opaque, Out, code, created, info};
+use crate::command;
+use crate::context::Context;
+use crate::object::{Held, Object, Raw, handle, kind, live};
+use crate::platform::DEVICE;
+
+#[derive(Default)]
+pub struct Queue {
+    pub context: Option<Held<Context>>,
+    properties: u64,
+}
+
+kind!(Queue, -36, clRetainCommandQueue, clReleaseCommandQueue, |_, _| ());
+
+#[unsafe(no_mangle)]
+extern "system" fn clCreateCommandQueue(raw: Raw<Context>, _: Opaque, properties: u64, error: Out<i32>) -> Raw<Queue> {
+    created(error, || Ok(Object::create(0, Queue { context: Some(live(raw)?.retain()), properties })))
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn clFlush(queue: Raw<Queue>) -> i32 {
+    code(|| live(queue).map(drop))
+}
+
+/// Runs the queue's commands on the caller. Those behind an unset user event stay pending.
+#[unsafe(no_mangle)]
+extern "system" fn clFinish(queue: Raw<Queue>) -> i32 {
+    code(|| {
+        command::take_ready(Some(live(queue)?)).into_iter().for_each(|command| command.run(COMPLETE));
+        Ok(())
+    })
+}
+
+info!(clGetCommandQueueInfo(queue: Raw<Queue>) |name, answer| match (live(queue)?, name) {
+    (queue, 0x1090 /* CONTEXT */) => answer.of(handle(&queue.state.lock().context)),
+    (_, 0x1091 /* DEVICE */) => answer.of(DEVICE),
+    (queue, 0x1092 /* REFERENCE_COUNT */) => answer.of(queue.references()),
+    (queue, 0x1093 /* PROPERTIES */) => answer.of(queue.state.lock().properties),
+    _ => Err(INVALID_VALUE),
+});
