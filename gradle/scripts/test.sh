@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Runs every linter and test, goes on after a failure, and ends with the totals.
+set -uo pipefail
+source gradle/scripts/tools.sh
+
+need_rust
+need_test_drivers
+need_packages shellcheck liblwjgl-java liblwjgl-java-jni maven git
+
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+passed=0 failed=0 skipped=0 failed_steps=()
+
+# Prints "passed failed skipped" for each Rust test binary in the log, and for each JUnit report.
+results() {
+  sed -n 's/^test result: .* \([0-9]*\) passed; \([0-9]*\) failed; \([0-9]*\) ignored.*/\1 \2 \3/p' "$log"
+  find tests -path '*/build/test-results/*' -name 'TEST-*.xml' -exec sed -n \
+    's/^<testsuite .* tests="\([0-9]*\)" skipped="\([0-9]*\)" failures="\([0-9]*\)" errors="\([0-9]*\)".*/\1 \2 \3 \4/p' \
+    {} + | awk '{ print $1 - $2 - $3 - $4, $3 + $4, $2 }'
+}
+
+# step NAME COMMAND...: a step that fails with no failed test, as a linter does, counts as one failure.
+step() {
+  local name=$1 status start=$SECONDS failed_before=$failed p f s
+  shift
+  echo "== $name"
+  rm -rf tests/*/build/test-results
+  "$@" 2>&1 | tee "$log"
+  status=$?
+  while read -r p f s; do ((passed += p, failed += f, skipped += s)); done < <(results)
+  echo "== $name took $((SECONDS - start)) s"
+  ((status == 0)) && return
+  failed_steps+=("$name")
+  ((failed > failed_before)) || ((++failed))
+}
+
+lint_workflows() {
+  have actionlint || need_conda actionlint actionlint
+  PATH=$PATH:$tools/actionlint/bin actionlint
+}
+
+# suite_on JDK CROSSING
+suite_on() {
+  local home
+  home=$(jdk_home "$1") && run_gradle --continue :suite:check "-PtestJava=$home" "-Pcrossing=$2"
+}
+
+check_all() {
+  local jdk17 jdk25
+  jdk17=$(jdk_home 17) && jdk25=$(jdk_home 25) &&
+    run_gradle --continue check "-PtestJava=$jdk17" "-PnewestJava=$jdk25"
+}
+
+step rustfmt cargo fmt --all --check
+step clippy cargo clippy --locked --workspace --all-targets -- -D warnings
+step shellcheck shellcheck -x dev .ci/run gradle/scripts/*.sh
+step actionlint lint_workflows
+step 'Rust tests' cargo test --workspace
+step loom cargo test -p clarion-core --features loom --test loom
+step 'Checkstyle, Javadoc, doc samples, packaging, and the suite on JDK 17' check_all
+step 'the suite on JDK 8' suite_on 8 jni
+step 'the suite on JDK 25, through JNI' suite_on 25 jni
+step 'the suite on JDK 25, through FFM' suite_on 25 ffm
+
+for name in "${failed_steps[@]}"; do echo "FAILED: $name"; done
+echo "$passed passed, $failed failed, $skipped skipped"
+((failed == 0))
