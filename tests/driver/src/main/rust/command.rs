@@ -63,6 +63,12 @@ pub fn take_ready(queue: Raw<Queue>) -> Vec<Command> {
     ready
 }
 
+/// Fails every pending command, stuck ones too.
+pub fn cancel_all() {
+    let pending = mem::take(&mut *PENDING.lock());
+    pending.into_iter().for_each(|command| command.run(FAILED_WAIT_LIST));
+}
+
 /// The three arguments that end every `clEnqueue*` call.
 pub struct Tail<'a>(pub u32, pub *const Raw<Event>, pub Out<'a, Handle<Event>>);
 

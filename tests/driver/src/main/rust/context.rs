@@ -27,8 +27,10 @@ impl Object<Context> {
     /// With `misplace`, `user_data` is NULL and its value arrives as `private_info`, as on Oclgrind.
     pub fn report_error(&self, message: Option<&[u8]>, misplace: bool) {
         let Some((function, data)) = self.state.lock().on_error else { return };
+        let details = message.filter(|_| Setting::ErrorsHaveDetails.is_on());
+        let (details, size) = details.map_or((0, 0), |bytes| (bytes.as_ptr() as Opaque, bytes.len()));
         let message = message.map_or(ptr::null(), <[u8]>::as_ptr);
-        if misplace { function(message, data, 0, 0) } else { function(message, 0, 0, data) }
+        if misplace { function(message, data, 0, 0) } else { function(message, details, size, data) }
     }
 
     pub fn print(&'static self, text: Option<&[u8]>, length: u32) {

@@ -7,7 +7,7 @@ use crate::object::{DEAD_USES, Handle, Kind};
 use crate::program::Program;
 use crate::queue::Queue;
 use crate::threads::{self, Crew};
-use crate::{command, opengl, script};
+use crate::{command, native_hook, opengl, script};
 use jni_sys::{JNIEnv, JavaVM, jbyteArray, jclass, jintArray};
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
@@ -48,6 +48,14 @@ natives! {
 
     fn deadUses(_) -> u64 {
         DEAD_USES.load(Relaxed)
+    }
+
+    fn cancelAll(_) {
+        command::cancel_all();
+    }
+
+    fn nativeHook(_, variant: i32) -> native_hook::Function {
+        native_hook::VARIANTS[variant as usize]
     }
 
     fn joinAtExit(_) {

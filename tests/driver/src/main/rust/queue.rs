@@ -26,7 +26,7 @@ extern "system" fn clFlush(queue: Raw<Queue>) -> i32 {
 
 /// Runs the queue's commands on the caller. Those behind an unset user event stay pending.
 #[unsafe(no_mangle)]
-extern "system" fn clFinish(queue: Raw<Queue>) -> i32 {
+pub extern "system" fn clFinish(queue: Raw<Queue>) -> i32 {
     code(|| {
         command::take_ready(Some(live(queue)?)).into_iter().for_each(|command| command.run(COMPLETE));
         Ok(())

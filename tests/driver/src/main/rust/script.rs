@@ -22,9 +22,10 @@ pub enum Setting {
     BuildResult,
     FailedLinkPassesNull,
     ContextResult,
+    ErrorsHaveDetails,
 }
 
-const COUNT: usize = Setting::ContextResult as usize + 1;
+const COUNT: usize = Setting::ErrorsHaveDetails as usize + 1;
 pub static SETTINGS: [AtomicI32; COUNT] = [const { AtomicI32::new(0) }; COUNT];
 
 pub type Job = Box<dyn FnOnce() + Send>;

@@ -20,8 +20,8 @@ returning! { 0, Opaque:
 returning! { INVALID_OPERATION, i32:
     clCreateKernelsInProgram clCreateSubDevices clEnqueueBarrier clEnqueueCopyBuffer clEnqueueCopyBufferRect
     clEnqueueCopyBufferToImage clEnqueueCopyImage clEnqueueCopyImageToBuffer clEnqueueFillBuffer clEnqueueFillImage
-    clEnqueueMigrateMemObjects clEnqueueNDRangeKernel clEnqueueReadBuffer clEnqueueReadBufferRect clEnqueueReadImage
-    clEnqueueTask clEnqueueUnmapMemObject clEnqueueWaitForEvents clEnqueueWriteBuffer clEnqueueWriteBufferRect
+    clEnqueueMigrateMemObjects clEnqueueNDRangeKernel clEnqueueReadBufferRect clEnqueueReadImage
+    clEnqueueTask clEnqueueUnmapMemObject clEnqueueWaitForEvents clEnqueueWriteBufferRect
     clEnqueueWriteImage clGetImageInfo clGetKernelArgInfo clGetKernelInfo clGetKernelWorkGroupInfo clGetSamplerInfo
     clGetSupportedImageFormats clReleaseDevice clReleaseKernel clReleaseSampler clRetainDevice clRetainKernel
     clRetainSampler clSetKernelArg clUnloadCompiler clUnloadPlatformCompiler

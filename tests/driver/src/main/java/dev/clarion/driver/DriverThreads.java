@@ -41,6 +41,11 @@ public final class DriverThreads implements AutoCloseable {
         Natives.joinAtExit();
     }
 
+    /** Fails every pending command on the caller, also those behind an unset user event. */
+    public static void cancelAll() {
+        Natives.cancelAll();
+    }
+
     /** Runs every pending command that is not behind an unset user event, and returns how many there are. */
     public int complete() {
         return finish(0);

@@ -14,6 +14,10 @@ final class Natives {
 
     static native long deadUses();
 
+    static native void cancelAll();
+
+    static native long nativeHook(int variant);
+
     static native void joinAtExit();
 
     static native long start(int size, int stackBytes, boolean fresh);

@@ -29,7 +29,9 @@ public enum Setting {
     /** With {@link #BUILDS_FAIL}, a link's callback is passed NULL, as on NVIDIA. */
     FAILED_LINK_PASSES_NULL,
     /** The error with which context creation fails, after reporting "no context" to the error callback. */
-    CONTEXT_RESULT;
+    CONTEXT_RESULT,
+    /** A reported error has its own bytes, terminator included, as {@code private_info}. */
+    ERRORS_HAVE_DETAILS;
 
     public void set(int value) {
         Natives.set(ordinal(), value);
