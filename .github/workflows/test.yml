@@ -47,4 +47,4 @@ jobs:
           distribution: temurin
           java-version: 17
       - run: cargo test --workspace
-      - run: ./gradlew :suite:scriptedTest
+      - run: ./gradlew :suite:scripted

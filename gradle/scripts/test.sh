@@ -4,7 +4,6 @@ set -uo pipefail
 source gradle/scripts/tools.sh
 
 need_rust
-need_test_drivers
 need_packages shellcheck liblwjgl-java liblwjgl-java-jni maven git
 
 log=$(mktemp)

@@ -56,14 +56,13 @@ need_test_drivers() {
 run_gradle() {
   need_rust
   have javac || [[ -n ${JAVA_HOME:-} ]] || need_packages default-jdk
+  local gradle=./gradlew version
   if have micromamba; then
-    local version
     version=$(sed -n 's/^distributionUrl=.*gradle-\(.*\)-bin.zip/\1/p' gradle/wrapper/gradle-wrapper.properties)
     need_conda "gradle-$version" --no-deps "gradle=$version"
-    "$tools/gradle-$version/bin/gradle" "$@"
-  else
-    ./gradlew "$@"
+    gradle=$tools/gradle-$version/bin/gradle
   fi
+  "$gradle" "$@"
 }
 
 # Prints the home of a JDK of this major version: $JDK<version>, the system's, or conda-forge's.
