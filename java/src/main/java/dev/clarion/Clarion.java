@@ -1,0 +1,118 @@
+package dev.clarion;
+
+import dev.clarion.boot.Installer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * Installs Clarion under LWJGL, and shows what callbacks do. Every method is thread-safe.
+ *
+ * <p>A game that is started with {@code -javaagent:clarion.jar} need not call {@link #install()}, but may.
+ */
+public final class Clarion {
+    private Clarion() {
+    }
+
+    /**
+     * Installs both halves. Call it before the first use of OpenCL, and of OpenGL's debug output or {@code GL43}.
+     * Calling it again does nothing.
+     *
+     * @throws InstallException if a half cannot be installed. That half is left as it was; the other is installed if it
+     *     can be, and {@link #isInstalled} tells.
+     */
+    public static void install() {
+        InstallException first = null;
+        for (Api api : Api.values()) {
+            try {
+                install(api);
+            } catch (InstallException e) {
+                if (first == null) {
+                    first = e;
+                } else {
+                    first.addSuppressed(e);
+                }
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /**
+     * Installs one half, under the LWJGL that Clarion's class loader or else the thread's context loader sees.
+     *
+     * @param api the half
+     * @throws InstallException if it is too late, the platform is not supported or LWJGL does not match
+     */
+    public static void install(Api api) {
+        Installer.install(api, Installer.findLwjgl());
+    }
+
+    /**
+     * Installs one half, under the LWJGL that a class loader sees.
+     *
+     * @param api the half
+     * @param seesLwjgl LWJGL's class loader, or one below it
+     * @throws InstallException if it is too late, the platform is not supported or LWJGL does not match
+     */
+    public static void install(Api api, ClassLoader seesLwjgl) {
+        Installer.install(api, Objects.requireNonNull(seesLwjgl, "seesLwjgl"));
+    }
+
+    /**
+     * Tells whether a half is installed, by this copy of Clarion, by another or by the agent.
+     *
+     * @param api the half
+     * @return whether its callbacks go through Clarion
+     */
+    public static boolean isInstalled(Api api) {
+        return Installer.isInstalled(api);
+    }
+
+    /** {@return a snapshot of what callbacks have done so far} */
+    public static Statistics statistics() {
+        return new Statistics((long[]) Installer.control("statistics"));
+    }
+
+    /**
+     * Switches diagnostics, as the agent's option {@code diagnostics} does. While they are on, statistics have
+     * percentiles, and each registration takes a stack trace, so that a report at exit can say which handlers never
+     * ran.
+     *
+     * @param on the new state
+     */
+    public static void setDiagnostics(boolean on) {
+        Installer.control("setDiagnostics", on);
+    }
+
+    /**
+     * Starts a timeline, as the agent's option {@code trace=FILE} does. The file is Chrome trace JSON, which Perfetto
+     * opens; it is complete after {@link #stopTrace} or when the JVM exits.
+     *
+     * @param file where to write; it is replaced
+     * @throws IOException if it cannot be written
+     * @throws IllegalStateException if a trace is being written already
+     */
+    public static void startTrace(Path file) throws IOException {
+        writing("startTrace", file.toAbsolutePath().toString());
+    }
+
+    /**
+     * Completes the timeline's file. Does nothing if there is none.
+     *
+     * @throws IOException if the file could not be written to its end
+     */
+    public static void stopTrace() throws IOException {
+        writing("stopTrace");
+    }
+
+    private static void writing(String method, Object... arguments) throws IOException {
+        try {
+            Installer.control(method, arguments);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+}

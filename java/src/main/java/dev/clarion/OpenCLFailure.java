@@ -1,0 +1,36 @@
+package dev.clarion;
+
+import org.lwjgl.clarion.Native;
+import org.lwjgl.opencl.OpenCLException;
+
+/** OpenCL work that failed, or a call that the driver refused, with the error's code and name. */
+public class OpenCLFailure extends OpenCLException {
+    private static final long serialVersionUID = 1L;
+
+    /** The negative OpenCL code. */
+    private final int code;
+    /** The code's name. */
+    private final String errorName;
+
+    OpenCLFailure(String what, int code, String details) {
+        super(what + ": " + Native.errorName(code) + " (" + code + ")" + details);
+        this.code = code;
+        errorName = Native.errorName(code);
+    }
+
+    static void check(int code) {
+        if (code != 0) {
+            throw new OpenCLFailure("The driver refused the callback", code, "");
+        }
+    }
+
+    /** {@return the negative OpenCL error code, or the status that a user event was failed with} */
+    public int code() {
+        return code;
+    }
+
+    /** {@return the code's name, such as {@code CL_OUT_OF_RESOURCES}, or {@code UNKNOWN_ERROR} if it has none} */
+    public String errorName() {
+        return errorName;
+    }
+}

@@ -1,0 +1,150 @@
+package org.lwjgl.clarion;
+
+import java.util.function.Consumer;
+import org.lwjgl.opencl.ClarionHandlers;
+import org.lwjgl.opengl.ClarionDebugOutput;
+
+/**
+ * Where every callback enters Java, from Rust or from a mailbox. Nothing may be thrown out of here: an exception would
+ * surface in an unrelated OpenCL call, or end the process in an FFM stub.
+ */
+final class Dispatch {
+    private static final ThreadLocal<long[]> HOOK_RECORD = new ThreadLocal<>();
+    private static ClassLoader contextLoader;
+
+    private Dispatch() {
+    }
+
+    /** Called from Rust, once. Returns the pages for Rust to fill. */
+    static Object start(Object installation) {
+        Native.startClock(System.nanoTime());
+        Control.start(installation);
+        contextLoader = gameLoader();
+        ForeignCrossing.start();
+        return Slots.PAGES;
+    }
+
+    /** Called from Rust, and by {@link Inbox}. Returns what {@link Wire#THREW} describes. */
+    static int event(long envelope) {
+        int index = (int) envelope & Wire.INDEX_MASK;
+        Object[] page = Slots.page(index);
+        int place = Slots.place(index);
+        Object handler = page[place];
+        Object event = page[place + 1];
+        page[place] = null;
+        page[place + 1] = null;
+        int result = 0;
+        try {
+            ForeignCrossing.count();
+            result = Labels.ofClass(handler);
+            ClarionHandlers.event(handler, ((int) envelope & Wire.OWN_HANDLER) != 0, event, (int) (envelope >> 32));
+            return result;
+        } catch (Throwable thrown) {
+            return result | report(thrown);
+        }
+    }
+
+    /** Called from Rust for all but events. {@code head} holds the operation and a slot's index. */
+    static int call(long head, long a, long b, long c, long d) {
+        int operation = (int) (head >> 32);
+        int result = 0;
+        try {
+            if (operation == Wire.ADOPT_THREAD) {
+                Thread.currentThread().setContextClassLoader(contextLoader);
+            } else if (operation == Wire.NAME_THREAD) {
+                Native.openFeed(Thread.currentThread().getName());
+            } else {
+                Object[] page = Slots.page((int) head);
+                int place = Slots.place((int) head);
+                Object handler = page[place];
+                Object subject = page[place + 1];
+                if (operation <= Wire.NATIVE_KERNEL || operation == Wire.RUN_TASK) {
+                    page[place] = null;
+                    page[place + 1] = null;
+                }
+                ForeignCrossing.count();
+                result = Labels.ofClass(handler);
+                invoke(operation, handler, subject, a, b, c, d);
+            }
+            return result;
+        } catch (Throwable thrown) {
+            return result | report(thrown);
+        }
+    }
+
+    private static void invoke(int operation, Object handler, Object subject, long a, long b, long c, long d) {
+        switch (operation) {
+            case Wire.PROGRAM:
+                ClarionHandlers.program(handler, subject);
+                break;
+            case Wire.BUFFER_DESTRUCTOR:
+                ClarionHandlers.bufferDestroyed(handler, a);
+                break;
+            case Wire.NATIVE_KERNEL:
+                ClarionHandlers.nativeKernel(handler, a, (int) b);
+                break;
+            case Wire.CONTEXT_ERROR:
+                ClarionHandlers.contextError(handler, Messages.text(a), d == 0 ? null : Messages.details(a));
+                break;
+            case Wire.PRINTF:
+                ClarionHandlers.printf(handler, Messages.text(a));
+                break;
+            case Wire.GL_DEBUG:
+                ClarionDebugOutput.message(handler, (int) (b >> 32), (int) b, (int) (c >> 32), (int) c,
+                        Messages.text(a));
+                break;
+            case Wire.GL_DEBUG_AMD:
+                ClarionDebugOutput.amdMessage(handler, (int) (c >> 32), (int) b, (int) c, Messages.text(a));
+                break;
+            case Wire.RUN_TASK:
+                ((Runnable) handler).run();
+                break;
+            case Wire.TELL_LISTENER:
+                tell(handler, a, b, c, d);
+                break;
+            default:
+                throw new IllegalStateException("Clarion has no operation " + operation);
+        }
+    }
+
+    /**
+     * The listener is given phase, kind, object, status, thread, time and correlation id, in an array that it borrows.
+     */
+    @SuppressWarnings("unchecked")
+    private static void tell(Object listener, long small, long object, long nanos, long correlation) {
+        if (HOOK_RECORD.get() == null) {
+            HOOK_RECORD.set(new long[7]);
+        }
+        long[] record = HOOK_RECORD.get();
+        record[0] = small & 0xF;
+        record[1] = small >> 4 & 0xF;
+        record[2] = object;
+        record[3] = small >> 32;
+        record[4] = (int) small >>> 8;
+        record[5] = nanos;
+        record[6] = correlation;
+        ((Consumer<long[]>) listener).accept(record);
+    }
+
+    private static int report(Throwable thrown) {
+        try {
+            Thread self = Thread.currentThread();
+            self.getUncaughtExceptionHandler().uncaughtException(self, thrown);
+        } catch (Throwable ignored) {
+            // The JVM, too, ignores what an uncaught-exception handler throws.
+        }
+        return Wire.THREW;
+    }
+
+    /** The installing thread's context loader if that sees this LWJGL, as a mod loader's does; else LWJGL's own. */
+    private static ClassLoader gameLoader() {
+        ClassLoader lwjgl = Dispatch.class.getClassLoader();
+        ClassLoader current = Thread.currentThread().getContextClassLoader();
+        for (ClassLoader ancestor = current; ancestor != null; ancestor = ancestor.getParent()) {
+            if (ancestor == lwjgl) {
+                return current;
+            }
+        }
+        return lwjgl;
+    }
+}

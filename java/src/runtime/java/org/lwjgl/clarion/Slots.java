@@ -1,0 +1,41 @@
+package org.lwjgl.clarion;
+
+/** The Java half of each slot of Rust's token table: a handler, and the subject that it will be given. */
+public final class Slots {
+    /** Rust makes a page before it hands out a token of it. */
+    static final Object[][] PAGES = new Object[Wire.PAGE_COUNT][];
+
+    private static volatile int fence;
+
+    private Slots() {
+    }
+
+    public static void put(long token, Object handler, Object subject) {
+        Object[] page = page((int) token);
+        int place = place((int) token);
+        page[place] = handler;
+        page[place + 1] = subject;
+    }
+
+    /** Gives a repeating callback a new handler under its old token, so that no message in flight goes stale. */
+    public static void replace(long token, Object handler) {
+        fence();
+        put(token, handler, null);
+        Native.replaced(token);
+    }
+
+    static Object[] page(int index) {
+        return PAGES[index >>> Integer.numberOfTrailingZeros(Wire.PAGE_SIZE)];
+    }
+
+    /** Where in its page the slot's handler lies. The subject follows it. */
+    static int place(int index) {
+        return 2 * (index & (Wire.PAGE_SIZE - 1));
+    }
+
+    /** Orders the plain accesses before it against those after it. Java 8 has no public way but this. */
+    static int fence() {
+        fence = 0;
+        return fence;
+    }
+}

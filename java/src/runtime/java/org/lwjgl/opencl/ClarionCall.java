@@ -1,0 +1,120 @@
+package org.lwjgl.opencl;
+
+import java.util.function.Supplier;
+import org.lwjgl.clarion.Labels;
+import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Slots;
+import org.lwjgl.clarion.Tokens;
+import org.lwjgl.clarion.Wire;
+
+/**
+ * A stock call that registers a handler. LWJGL checks and converts the arguments, but tells {@link CallbackUtil} only
+ * the handler; this supplies what the callback is about, and frees the handler if the call throws.
+ */
+final class ClarionCall {
+    /** The innermost call of each thread: a handler that runs inline may register in its turn. */
+    private static final ThreadLocal<ClarionCall> CURRENT = new ThreadLocal<>();
+    /** A driver may load its compiler, and take the JVM's signals, in the first build after a context is made. */
+    private static volatile boolean compilerIsCold;
+
+    private final Object handler;
+    private final CLObject subject;
+    private final CLContext context;
+    private long token;
+
+    private ClarionCall(Object handler, CLObject subject, CLContext context) {
+        this.handler = handler;
+        this.subject = subject;
+        this.context = context;
+    }
+
+    static int build(CLProgram program, CLProgramCallback handler, Supplier<Integer> stock) {
+        return new ClarionCall(handler, program, program.getParent()).compile(stock);
+    }
+
+    /** The callback is held back until the program that it must be given exists. */
+    static CLProgram link(CLContext context, CLLinkProgramCallback handler, Supplier<CLProgram> stock) {
+        ClarionCall call = new ClarionCall(handler, null, context);
+        CLProgram program = call.compile(stock);
+        if (call.token != 0) {
+            Native.linked(call.token, program.isValid() ? program : null, program.getPointerUnsafe());
+        }
+        return program;
+    }
+
+    static int destructor(CLMem buffer, CLMemObjectDestructorCallback handler, Supplier<Integer> stock) {
+        return new ClarionCall(handler, buffer, buffer.getParent()).run(stock);
+    }
+
+    static CLContext createContext(CLContextCallback handler, Supplier<CLContext> stock) {
+        return new ClarionCall(handler, null, null).run(stock);
+    }
+
+    /** A token for a call that Clarion makes itself. */
+    static long token(Object handler, CLContext subject, CLContext context) {
+        long token = Tokens.take();
+        new ClarionCall(handler, subject, context).adopt(token);
+        return token;
+    }
+
+    static void contextWasMade() {
+        compilerIsCold = true;
+    }
+
+    /** Arms the token that a handler was just given. */
+    static void arm(long token, Object handler) {
+        ClarionCall call = CURRENT.get();
+        boolean isExpected = call != null && call.handler == handler && call.token == 0;
+        (isExpected ? call : new ClarionCall(handler, null, null)).adopt(token);
+    }
+
+    private void adopt(long reserved) {
+        token = reserved;
+        Slots.put(token, handler, subject);
+        int tag = kindOf(handler) | Labels.ofSite(handler);
+        Native.arm(token, tag, address(subject), address(context), handler instanceof CLLinkProgramCallback);
+    }
+
+    private <T> T run(Supplier<T> stock) {
+        ClarionCall outer = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            return stock.get();
+        } catch (RuntimeException | Error thrown) {
+            CallbackUtil.deleteGlobalRef(token);
+            throw thrown;
+        } finally {
+            CURRENT.set(outer);
+        }
+    }
+
+    private <T> T compile(Supplier<T> stock) {
+        if (!compilerIsCold) {
+            return run(stock);
+        }
+        compilerIsCold = false;
+        Native.enterDriver();
+        try {
+            return run(stock);
+        } finally {
+            Native.leaveDriver();
+        }
+    }
+
+    private static long address(CLObject object) {
+        return object == null ? 0 : object.getPointerUnsafe();
+    }
+
+    private static int kindOf(Object handler) {
+        if (handler instanceof CLProgramCallback) {
+            return Wire.PROGRAM;
+        } else if (handler instanceof CLMemObjectDestructorCallback) {
+            return Wire.BUFFER_DESTRUCTOR;
+        } else if (handler instanceof CLNativeKernel) {
+            return Wire.NATIVE_KERNEL;
+        } else if (handler instanceof CLContextCallback) {
+            return Wire.CONTEXT_ERROR;
+        }
+        return handler instanceof CLPrintfCallback ? Wire.PRINTF : Wire.EVENT;
+    }
+}

@@ -1,0 +1,83 @@
+package org.lwjgl.opencl;
+
+import java.nio.ByteBuffer;
+import org.lwjgl.BufferChecks;
+import org.lwjgl.MemoryUtil;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.Labels;
+import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Slots;
+import org.lwjgl.clarion.Tokens;
+import org.lwjgl.clarion.Wire;
+
+/** Registers on events and queries them, for LWJGL's API and Clarion's alike. */
+public final class ClarionEvents {
+    private ClarionEvents() {
+    }
+
+    /** Returns the OpenCL error code. {@code role} is 0 for a stock handler, or {@link Wire#OWN}. */
+    public static int register(CLEvent event, int awaited, Object handler, int role, int mailbox) {
+        int tag = role | Labels.ofSite(handler);
+        if (Labels.isTracing() && has(event.getCLCommandQueue(), CL10.CL_QUEUE_PROFILING_ENABLE)) {
+            tag |= Wire.PROFILED;
+        }
+        long token = take();
+        Slots.put(token, handler, event);
+        return watch(token, tag, event, awaited, mailbox);
+    }
+
+    /** Returns a ticket, which is positive, or the OpenCL error code. */
+    public static long track(CLEvent event, int mailbox) {
+        long ticket = take();
+        int error = watch(ticket, Wire.TICKET, event, CL10.CL_COMPLETE, mailbox);
+        return error == CL10.CL_SUCCESS ? ticket : error;
+    }
+
+    /** Whether a live queue has this property. */
+    public static boolean has(CLCommandQueue queue, int property) {
+        return queue != null && queue.isValid() && (queue.getInfoInt(CL10.CL_QUEUE_PROPERTIES) & property) != 0;
+    }
+
+    /** Whether the driver still has the event: the game holds it, or Clarion does for a handler. */
+    public static boolean isAlive(CLEvent event) {
+        return event.isValid() || Native.isHeld(event.getPointerUnsafe());
+    }
+
+    /** The execution status, or the error of asking for it. */
+    public static int status(CLEvent event) {
+        ByteBuffer value = APIUtil.getBufferByte(Integer.BYTES);
+        int error = CL10.nclGetEventInfo(event.getPointerUnsafe(), CL10.CL_EVENT_COMMAND_EXECUTION_STATUS,
+                Integer.BYTES, MemoryUtil.getAddress(value), 0, CLCapabilities.clGetEventInfo);
+        return error == CL10.CL_SUCCESS ? value.getInt(0) : error;
+    }
+
+    /** Fills in the queued, submitted, start and end times. Returns the OpenCL error code. */
+    public static int times(CLEvent event, long[] times) {
+        ByteBuffer value = APIUtil.getBufferByte(Long.BYTES);
+        int error = CL10.CL_SUCCESS;
+        for (int index = 0; index < times.length && error == CL10.CL_SUCCESS; index++) {
+            error = CL10.nclGetEventProfilingInfo(event.getPointerUnsafe(), CL10.CL_PROFILING_COMMAND_QUEUED + index,
+                    Long.BYTES, MemoryUtil.getAddress(value), 0, CLCapabilities.clGetEventProfilingInfo);
+            times[index] = value.getLong(0);
+        }
+        return error;
+    }
+
+    /** Makes the event of a command that was accepted known to its queue. */
+    static int enqueued(int error, CLCommandQueue queue, PointerBuffer event) {
+        if (error == CL10.CL_SUCCESS) {
+            queue.registerCLEvent(event);
+        }
+        return error;
+    }
+
+    private static long take() {
+        BufferChecks.checkFunctionAddress(CLCapabilities.clSetEventCallback);
+        return Tokens.take();
+    }
+
+    private static int watch(long token, int tag, CLEvent event, int awaited, int mailbox) {
+        long context = event.getParent().getPointerUnsafe();
+        return Native.watchEvent(token, tag, event.getPointerUnsafe(), context, awaited, mailbox);
+    }
+}

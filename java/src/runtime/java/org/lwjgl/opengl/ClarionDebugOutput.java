@@ -1,0 +1,77 @@
+package org.lwjgl.opengl;
+
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.LongConsumer;
+import org.lwjgl.BufferChecks;
+import org.lwjgl.clarion.Labels;
+import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Slots;
+import org.lwjgl.clarion.Wire;
+
+/** The debug handlers of one OpenGL context. */
+public final class ClarionDebugOutput {
+    static final int KHR = 0;
+    static final int ARB = 1;
+    static final int AMD = 2;
+
+    private static final Map<ContextCapabilities, ClarionDebugOutput> CONTEXTS = new WeakHashMap<>();
+
+    /** For each extension, the token that the driver has, or 0. */
+    private final long[] tokens = new long[3];
+    private int mailbox;
+
+    private ClarionDebugOutput() {
+    }
+
+    public static void message(Object handler, int source, int type, int id, int severity, String text) {
+        if (handler instanceof KHRDebugCallback.Handler) {
+            ((KHRDebugCallback.Handler) handler).handleMessage(source, type, id, severity, text);
+        } else {
+            ((ARBDebugOutputCallback.Handler) handler).handleMessage(source, type, id, severity, text);
+        }
+    }
+
+    public static void amdMessage(Object handler, int id, int category, int severity, String text) {
+        ((AMDDebugOutputCallback.Handler) handler).handleMessage(id, category, severity, text);
+    }
+
+    /** Sends the current context's messages to a mailbox, those of later handlers too. */
+    public static void route(int mailbox) {
+        ClarionDebugOutput context = current();
+        context.mailbox = mailbox;
+        for (long token : context.tokens) {
+            Native.routeHandler(mailbox, token);
+        }
+    }
+
+    /**
+     * Sets or removes the current context's handler. {@code keeper} is LWJGL's record of the token: it deletes the one
+     * that it had before, and the last one when the context is destroyed.
+     */
+    static void set(int extension, Object handler, long function, long trampoline, LongConsumer keeper) {
+        BufferChecks.checkFunctionAddress(function);
+        ClarionDebugOutput context = current();
+        long token = context.tokens[extension];
+        if (handler == null) {
+            token = 0;
+        } else if (token != 0) {
+            Slots.replace(token, handler);
+        } else {
+            token = CallbackUtil.createGlobalRef(handler);
+            Native.arm(token, Wire.GL_DEBUG | Labels.ofSite(handler), 0, 0, false);
+            Native.routeHandler(context.mailbox, token);
+        }
+        // The three extensions' functions take the same arguments, so one of LWJGL's natives serves for all.
+        GL43.nglDebugMessageCallback(token == 0 ? 0 : trampoline, token, function);
+        // Only now, so that the old handler lives for as long as the driver has it.
+        if (token != context.tokens[extension]) {
+            context.tokens[extension] = token;
+            keeper.accept(token);
+        }
+    }
+
+    private static synchronized ClarionDebugOutput current() {
+        return CONTEXTS.computeIfAbsent(GLContext.getCapabilities(), capabilities -> new ClarionDebugOutput());
+    }
+}

@@ -1,0 +1,140 @@
+//! The open mailboxes, by id: posting to one, and the reader's steps that `Inbox.java` takes.
+
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use clarion_core::lock;
+use clarion_core::mailbox::{BATCH, Batch, Mailbox};
+use clarion_core::pages::Pages;
+use clarion_core::presence::Presence;
+use clarion_core::slot::{Entry, Start};
+use clarion_core::tag::{Kind, Role, Tag};
+
+use crate::boundary::Result;
+use crate::callback::{Callback, blank};
+use crate::opencl::contexts;
+use crate::thread::{self, Thread};
+use crate::{observe, wire};
+
+/// An id is a place below this limit, plus the limit times a generation that starts at 1.
+const LIMIT: usize = 1 << 14;
+
+static MAILBOXES: Pages<Mailbox, 1, LIMIT> = Pages::new();
+/// How many places were ever used, and the next id of each one that is free.
+static IDS: Mutex<(usize, Vec<u32>)> = Mutex::new((0, Vec::new()));
+
+pub fn open() -> Result<u32> {
+    let (used, free) = &mut *lock(&IDS);
+    if free.is_empty() && MAILBOXES.get_or_grow(*used).is_some() {
+        free.push((LIMIT + *used) as u32);
+        *used += 1;
+    }
+    let id = free.pop().ok_or_else(|| format!("{LIMIT} mailboxes are open, which is the limit: close some"))?;
+    find(id)?.open(id);
+    Ok(id)
+}
+
+#[inline]
+pub fn find(id: u32) -> Result<&'static Mailbox> {
+    MAILBOXES.get(id as usize % LIMIT).ok_or_else(|| "there is no such mailbox".into())
+}
+
+/// Posts a fired callback. False if the mailbox has closed.
+#[inline(always)]
+pub fn post(thread: &Thread, id: u32, callback: Callback, status: i32) -> bool {
+    observe::posting(callback);
+    MAILBOXES.get(id as usize % LIMIT).is_some_and(|mailbox| {
+        // SAFETY: the lane and the presence are this thread's, and `senders` lists every thread's.
+        unsafe { mailbox.send(id, thread.lane(), &thread.shared.sending, callback.envelope(status)) }
+    })
+}
+
+/// Posts the `Runnable` in a reserved slot. False if the mailbox has closed; the slot is then freed.
+pub fn post_task(id: u32, task: Callback) -> bool {
+    let thread = thread::current();
+    task.register(thread, Entry { mailbox: id, ..blank(Tag::new(Kind::Event, Role::Task)) }, Start::Fired);
+    let posted = post(thread, id, task, 0);
+    if !posted {
+        task.clear_handler(thread);
+        task.finish(thread);
+    }
+    posted
+}
+
+/// Frees the first `ran` callbacks of the last batch, and says where the next batch lies; 0 if there is none.
+///
+/// # Safety
+/// The caller must be the mailbox's only reader.
+pub unsafe fn collect(mailbox: &Mailbox, ran: usize, step: u32) -> u64 {
+    if ran > 0 {
+        // SAFETY: as the caller promises.
+        unsafe { finish_batch(mailbox, ran) };
+    }
+    match step {
+        wire::STOP_DRAIN => return 0,
+        wire::START_DRAIN => mailbox.admit(),
+        _ => {}
+    }
+    // SAFETY: as the caller promises.
+    unsafe { mailbox.next_batch() }.map_or(0, |Batch { lane, ring, places }| {
+        let count = places.len() as u64 | if observe::is_active() { wire::OBSERVED.into() } else { 0 };
+        u64::from(ring.serial) << 48 | (lane as u64) << 32 | (places.start as u64) << 16 | count
+    })
+}
+
+/// The ring that the last batch lies in, for Java to read in place.
+///
+/// # Safety
+/// As for [`collect`]. The ring is valid until a batch of the same lane has another serial.
+pub unsafe fn ring(mailbox: &Mailbox) -> Result<&[AtomicU64]> {
+    // SAFETY: as the caller promises.
+    Ok(&unsafe { mailbox.last_batch() }.ok_or("no batch is being read")?.ring.cells)
+}
+
+unsafe fn finish_batch(mailbox: &Mailbox, ran: usize) {
+    // Copied and consumed first: freeing can make the driver run a handler, which may drain this mailbox.
+    let mut copies = [const { MaybeUninit::<u64>::uninit() }; BATCH];
+    // SAFETY: the caller is the only reader.
+    let Some(Batch { ring, places, .. }) = (unsafe { mailbox.last_batch() }) else { return };
+    let cells = &ring.cells[places][..ran];
+    copies.iter_mut().zip(cells).for_each(|(copy, cell)| _ = copy.write(cell.load(Relaxed)));
+    mailbox.consume(ran);
+    let thread = thread::current();
+    // SAFETY: the first `ran` were written just above.
+    let envelopes = copies[..ran].iter().map(|copy| unsafe { copy.assume_init() });
+    let events = envelopes.filter(|&envelope| envelope as u32 & wire::HAND_BACK == 0);
+    for (callback, status) in events.filter_map(Callback::in_envelope) {
+        thread.shared.counters.delivery(Kind::Event, status);
+        callback.finish(thread);
+    }
+}
+
+pub fn sleep(id: u32, timeout: Duration) -> Result<()> {
+    find(id).map(|mailbox| mailbox.sleep(id, timeout, senders()))
+}
+
+pub fn close(id: u32) -> Result<()> {
+    contexts::unroute(id);
+    find(id).map(|mailbox| mailbox.close(senders()))
+}
+
+/// # Safety
+/// The mailbox must be closed and drained, and must not be read again.
+pub unsafe fn free(id: u32) -> Result<()> {
+    // SAFETY: as the caller promises.
+    unsafe { find(id)?.free_rings() };
+    // A place whose generations have run out stays unused: some pending callback may hold any of its old ids.
+    lock(&IDS).1.extend(id.checked_add(LIMIT as u32));
+    Ok(())
+}
+
+pub fn backlog() -> u64 {
+    (0..LIMIT).map_while(|place| MAILBOXES.get(place)).map(Mailbox::backlog).sum()
+}
+
+fn senders() -> impl Iterator<Item = &'static Presence> {
+    thread::all().map(|thread| &thread.sending)
+}

@@ -1,0 +1,199 @@
+//! What is kept for each context, from its creation until the driver has destroyed it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use clarion_core::tag::{Kind, Role};
+use dashmap::DashMap;
+use once_cell::sync::Lazy;
+use opencl3::context::context::{CL_CONTEXT_DEVICES, CL_CONTEXT_REFERENCE_COUNT};
+use opencl3::device::CL_DEVICE_PLATFORM;
+use opencl3::platform::platform::{CL_PLATFORM_NAME, CL_PLATFORM_VERSION};
+use rustc_hash::FxBuildHasher;
+
+use super::handle::Context;
+use super::{Id, Outcome, check, driver, events, info, info_list, present};
+use crate::callback::{Callback, holds_event};
+use crate::os::signals;
+use crate::thread::{self, Thread};
+use crate::{trampolines, watcher};
+
+#[derive(Default)]
+struct State {
+    /// Tells this context from an earlier one at the same address.
+    serial: u64,
+    error_handler: Option<u64>,
+    printf_handler: Option<u64>,
+    /// The mailbox that stock handlers go to, or 0.
+    route: u32,
+    has_destructor: bool,
+    /// The game has let go of the context.
+    released: bool,
+    /// A user event was released unset, so commands may be waiting for ever.
+    has_abandoned_event: bool,
+    /// Where the driver has no destructor callback, a reference to ask the driver's count with.
+    last_reference: Option<Context>,
+}
+
+static CONTEXTS: Lazy<DashMap<Id, State, FxBuildHasher>> = Lazy::new(DashMap::default);
+/// Spares a game that never routes the look-up.
+static EVER_ROUTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes the driver's `call`, and returns the context and the error code.
+pub fn create(error_handler: Option<Callback>, call: impl FnOnce(&mut i32) -> Id) -> (Id, i32) {
+    let mut code = 0;
+    signals::enter_driver();
+    let context = call(&mut code);
+    signals::leave_driver();
+    // PoCL returns a dummy context when it fails.
+    if context != 0 && code == 0 {
+        begin(context, error_handler);
+    } else if let Some(handler) = error_handler {
+        handler.cancel(thread::current());
+    }
+    (context, code)
+}
+
+/// From here on the error handler is the context's, and LWJGL cannot delete it.
+fn begin(context: Id, error_handler: Option<Callback>) {
+    static SERIAL: AtomicU64 = AtomicU64::new(1);
+    if let Some(earlier) = read(context, |state| state.serial) {
+        destroyed(context, earlier);
+    }
+    let serial = SERIAL.fetch_add(1, Relaxed);
+    if let Some(handler) = error_handler {
+        handler.slot.object.store(context, Relaxed);
+        handler.slot.context.store(context, Relaxed);
+    }
+    let (error_handler, has_destructor) =
+        (error_handler.map(|it| it.token.0), set_destructor(context, serial) == Ok(true));
+    CONTEXTS.insert(context, State { serial, error_handler, has_destructor, ..State::default() });
+    watcher::poke();
+}
+
+fn set_destructor(context: Id, serial: u64) -> Outcome<bool> {
+    let devices: Vec<Id> = info_list(driver().context_info, context, CL_CONTEXT_DEVICES)?;
+    let Some(&device) = devices.first() else { return Ok(false) };
+    let platform = info(driver().device_info, device, CL_DEVICE_PLATFORM)?;
+    let text = |name| info_list::<u8>(driver().platform_info, platform, name);
+    if text(CL_PLATFORM_NAME)?.starts_with(b"Oclgrind") {
+        // It also hangs in `clSetContextDestructorCallback`.
+        events::DRIVER_IGNORES_LATE_REGISTRATION.store(true, Relaxed);
+        return Ok(false);
+    }
+    // The loader exports the function whatever the driver's version, and would jump past an old dispatch table.
+    if !matches!(text(CL_PLATFORM_VERSION)?.strip_prefix(b"OpenCL "), Some([b'3'..=b'9', ..])) {
+        return Ok(false);
+    }
+    let (set, function) = (present(driver().set_context_destructor)?, trampolines::context_destructor as *const ());
+    // SAFETY: the context is alive, and the trampoline has the type that OpenCL asks for.
+    check(unsafe { set(context, function as usize, serial) }).map(|()| true)
+}
+
+/// The game is about to release its last reference.
+pub fn losing_last_reference(context: Id) {
+    let needs_reference = read(context, |state| !state.has_destructor && !state.released) == Some(true);
+    let reference = needs_reference.then(|| Context::retain(context).ok()).flatten();
+    write(context, |state| {
+        state.released = true;
+        state.last_reference = state.last_reference.take().or(reference);
+    });
+}
+
+/// Ends the released contexts that have no destructor callback and that nothing but Clarion refers to any more.
+pub fn reap() {
+    let kept = |state: &State| Some((state.last_reference.clone()?, state.serial));
+    let candidates: Vec<_> = CONTEXTS.iter().filter_map(|state| kept(&state)).collect();
+    for (context, serial) in candidates {
+        // The state's reference and this one. Not every driver counts events, so those are looked for as well.
+        let is_ours = info::<u32>(driver().context_info, context.id(), CL_CONTEXT_REFERENCE_COUNT).unwrap_or(0) <= 2;
+        if is_ours && !pending_in(context.id()).any(watcher::awaits_event) {
+            end(context.id(), serial, |callback| !holds_event(callback.slot.tag()) && !is_destructor(callback));
+        }
+    }
+}
+
+/// The driver has destroyed the context, so whatever is still pending in it will never be fired.
+pub fn destroyed(context: Id, serial: u64) {
+    end(context, serial, |_| true);
+}
+
+fn end(context: Id, serial: u64, is_orphan: impl Fn(Callback) -> bool) {
+    if let Some((_, state)) = CONTEXTS.remove_if(&context, |_, state| state.serial == serial) {
+        // Listed now, while no other context can have this address.
+        let orphans = pending_in(context).filter(|&callback| is_orphan(callback)).collect();
+        drop(state);
+        watcher::orphaned(orphans);
+    }
+}
+
+pub fn is_destructor(callback: Callback) -> bool {
+    callback.slot.tag().kind() == Kind::BufferDestructor
+}
+
+fn pending_in(context: Id) -> impl Iterator<Item = Callback> {
+    Callback::armed().filter(move |callback| callback.context() == context)
+}
+
+pub fn any_exist() -> bool {
+    !CONTEXTS.is_empty()
+}
+
+pub fn note_abandoned_event(context: Id) {
+    write(context, |state| state.has_abandoned_event = true);
+}
+
+/// The released contexts in which commands may be waiting for a user event that nobody can set.
+pub fn possibly_stuck() -> Vec<Id> {
+    CONTEXTS.iter().filter(|state| state.released && state.has_abandoned_event).map(|state| *state.key()).collect()
+}
+
+/// The error handler that a report without user data must be meant for.
+pub fn only_error_handler() -> Option<u64> {
+    let handlers: Vec<u64> = CONTEXTS.iter().filter_map(|state| state.error_handler).collect();
+    if let [only] = handlers[..] { Some(only) } else { None }
+}
+
+pub fn printf_handler(context: Id) -> Option<u64> {
+    read(context, |state| state.printf_handler)?
+}
+
+pub fn set_printf_handler(context: Id, token: u64) {
+    write(context, |state| state.printf_handler = Some(token));
+}
+
+#[inline]
+pub fn route_of(context: Id) -> u32 {
+    if EVER_ROUTED.load(Relaxed) { read(context, |state| state.route).unwrap_or(0) } else { 0 }
+}
+
+/// Sends the context's stock handlers, the pending ones too, to a mailbox.
+pub fn route(context: Id, mailbox: u32) {
+    EVER_ROUTED.store(true, Relaxed);
+    write(context, |state| state.route = mailbox);
+    let thread = thread::current();
+    pending_in(context).for_each(|callback| reroute(thread, callback, mailbox));
+}
+
+pub fn reroute(thread: &Thread, callback: Callback, mailbox: u32) {
+    callback.while_pinned(thread, || {
+        if callback.slot.tag().role() == Role::Stock {
+            callback.slot.mailbox.store(mailbox, Relaxed);
+        }
+    });
+}
+
+pub fn unroute(mailbox: u32) {
+    CONTEXTS.iter_mut().filter(|state| state.route == mailbox).for_each(|mut state| state.route = 0);
+}
+
+/// These two hold a lock of the map, so `work` must not call anything that can call back.
+fn read<R>(context: Id, work: impl FnOnce(&State) -> R) -> Option<R> {
+    CONTEXTS.get(&context).map(|state| work(&state))
+}
+
+fn write(context: Id, work: impl FnOnce(&mut State)) {
+    if let Some(mut state) = CONTEXTS.get_mut(&context) {
+        work(&mut state);
+    }
+}

@@ -1,0 +1,103 @@
+//! Event callbacks. A slot holds a reference to its event, so that a handler can query an event that the game has
+//! released, and the watcher can ask after one that the driver says nothing about.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use clarion_core::slot::{Entry, Start};
+use clarion_core::tag::{Kind, Role, Tag};
+use opencl3::event::{CL_COMMAND_USER, CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_TYPE};
+
+use super::handle::Event;
+use super::{Id, Outcome, check, contexts, driver, info, present};
+use crate::callback::{Callback, TABLE, holds_event};
+use crate::thread::{self, Thread};
+use crate::{tickets, trampolines, watcher};
+
+/// Set once a driver is in use that never fires for an event that is already complete.
+pub static DRIVER_IGNORES_LATE_REGISTRATION: AtomicBool = AtomicBool::new(false);
+
+/// Registers a reserved slot on an event. If that is refused, the slot is freed.
+#[inline]
+pub fn register(callback: Callback, tag: Tag, event: Id, context: Id, awaited: i32, mailbox: u32) -> Outcome<()> {
+    let thread = thread::current();
+    let attempt = || {
+        let (set_callback, object) = (present(driver().set_event_callback)?, Event::retain(event)?.into_owned());
+        let (mailbox, note) = match tag.role() {
+            Role::Stock => (contexts::route_of(context), 0),
+            Role::Ticket => (mailbox, tickets::pending_note(callback.token)),
+            _ => (mailbox, 0),
+        };
+        callback.register(thread, Entry { tag: tag.awaiting(awaited), object, context, mailbox, note }, Start::Armed);
+        // SAFETY: the event is alive, and the trampoline has the type that OpenCL asks for.
+        check(unsafe { set_callback(event, awaited, trampolines::event as *const () as usize, callback.token.0) })
+    };
+    attempt().inspect_err(|_| refuse(thread, callback))?;
+    if DRIVER_IGNORES_LATE_REGISTRATION.load(Relaxed) {
+        catch_up(thread, callback, awaited);
+    }
+    Ok(())
+}
+
+#[cold]
+fn refuse(thread: &Thread, callback: Callback) {
+    tickets::forget(thread, callback);
+    callback.cancel(thread);
+}
+
+#[cold]
+fn catch_up(thread: &Thread, callback: Callback, awaited: i32) {
+    if let Some(status) = callback.while_pinned(thread, || status_of(callback.object())).filter(|&it| it <= awaited) {
+        settle(thread, callback, if status < 0 { status } else { awaited });
+    }
+}
+
+/// Acts on the news that a slot's event has reached this status.
+#[inline(always)]
+pub fn settle(thread: &Thread, callback: Callback, status: i32) {
+    let tag = callback.slot.tag();
+    if tag.role() == Role::Ticket {
+        tickets::resolve(callback, status);
+    } else if tag.kind() == Kind::Event {
+        callback.fire(thread, status);
+    } else {
+        super::kernels::cancel(thread, callback);
+    }
+}
+
+/// The execution status of a live event. An event that the driver will not answer for has failed with that error.
+#[inline]
+pub fn status_of(event: Id) -> i32 {
+    info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or_else(|error| error)
+}
+
+/// The error that an event, which its driver calls complete, really ended with; else `CL_COMPLETE`.
+#[inline]
+pub fn failure_of(event: Id) -> i32 {
+    info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or(CL_COMPLETE).min(CL_COMPLETE)
+}
+
+/// Whether a slot keeps this event alive. Handlers run in about the order of their slots, so the search spreads out
+/// from the last find.
+pub fn is_held(event: Id) -> bool {
+    static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
+    let holds = |&index: &u32| {
+        TABLE
+            .slot(index)
+            .is_some_and(|slot| slot.object.load(Relaxed) == event && slot.is_pending() && holds_event(slot.tag()))
+    };
+    let start = LAST_FOUND.load(Relaxed);
+    let mut outwards = (0..TABLE.extent()).flat_map(|distance| [start + distance, start.wrapping_sub(distance)]);
+    event != 0 && outwards.find(holds).inspect(|&index| LAST_FOUND.store(index, Relaxed)).is_some()
+}
+
+/// The game is about to release its last reference to an event of no queue. Nobody can set a user event after that.
+pub fn losing_last_reference(event: Id, context: Id) {
+    if status_of(event) > CL_COMPLETE
+        && info(driver().event_info, event, CL_EVENT_COMMAND_TYPE) == Ok(CL_COMMAND_USER)
+        && let Ok(event) = Event::retain(event)
+    {
+        contexts::note_abandoned_event(context);
+        watcher::abandoned(event);
+    }
+}

@@ -1,0 +1,114 @@
+//! A thread that delivers what drivers leave undelivered, and frees what they will never fire.
+
+mod sweep;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use clarion_core::lock;
+use clarion_core::tag::Role;
+use once_cell::sync::Lazy;
+use opencl3::error_codes::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+
+use crate::callback::{Callback, holds_event};
+use crate::jvm::shutdown::GATE;
+use crate::opencl::handle::Event;
+use crate::opencl::{contexts, events};
+use crate::thread::{self, Thread};
+use crate::{boundary, os, tickets};
+use sweep::Sweeper;
+
+const TICK: Duration = Duration::from_millis(50);
+/// The status of work that can never complete, because what it waits for is gone.
+const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+
+#[derive(Default)]
+struct Chores {
+    retries: Vec<(Callback, i32)>,
+    abandoned: Vec<Event>,
+    orphans: Vec<(Instant, Vec<Callback>)>,
+}
+
+impl Chores {
+    fn is_empty(&self) -> bool {
+        self.retries.is_empty() && self.abandoned.is_empty() && self.orphans.is_empty()
+    }
+}
+
+static CHORES: Lazy<Mutex<Chores>> = Lazy::new(Mutex::default);
+static WATCHER: once_cell::sync::OnceCell<std::thread::Thread> = once_cell::sync::OnceCell::new();
+
+/// Asks for a sweep soon, and starts the watcher if need be.
+pub fn poke() {
+    let start =
+        || std::thread::Builder::new().name("Clarion watcher".into()).spawn(watch).map(|it| it.thread().clone());
+    if let Ok(watcher) = WATCHER.get_or_try_init(start) {
+        watcher.unpark();
+    }
+}
+
+/// Takes over a fired callback whose own thread the JVM would not take, as when the heap is full.
+#[cold]
+pub fn retry(callback: Callback, status: i32) {
+    lock(&CHORES).retries.push((callback, status));
+}
+
+/// Fails the handlers of a user event that nobody can set any more.
+pub fn abandoned(event: Event) {
+    lock(&CHORES).abandoned.push(event);
+}
+
+/// Ends what a destroyed context left pending, after a tick: a driver with a pool of threads may yet deliver some.
+pub fn orphaned(callbacks: Vec<Callback>) {
+    lock(&CHORES).orphans.push((Instant::now() + TICK / 2, callbacks));
+    poke();
+}
+
+/// Whether an armed slot has an event whose end it has yet to hear of.
+pub fn awaits_event(callback: Callback) -> bool {
+    let tag = callback.slot.tag();
+    holds_event(tag) && callback.object() != 0 && (tag.role() != Role::Ticket || tickets::is_pending(callback))
+}
+
+fn watch() {
+    let thread = thread::current();
+    thread.attachment.own_name.set(Some("Clarion watcher"));
+    let mut sweeper = Sweeper::default();
+    // Inside the gate, so that the driver is not called while it shuts down.
+    while let Some(inside) = GATE.enter(&thread.shared.in_jvm) {
+        let effort = boundary::contain(|| round(thread, &mut sweeper)).unwrap_or_default();
+        drop(inside);
+        // A sweep visits every pending event, so the pause grows with them: pokes get a fifth of a core at most.
+        std::thread::sleep(4 * effort);
+        let is_idle = lock(&CHORES).is_empty() && !contexts::any_exist();
+        std::thread::park_timeout(if is_idle { Duration::MAX } else { TICK + 40 * effort });
+    }
+}
+
+/// Returns an estimate of the time that the sweep took, handlers aside.
+fn round(thread: &Thread, sweeper: &mut Sweeper) -> Duration {
+    os::signals::repair_faults();
+    let Chores { retries, abandoned, orphans } = {
+        let chores = &mut *lock(&CHORES);
+        let orphans = chores.orphans.extract_if(.., |(due, _)| *due <= Instant::now()).collect();
+        Chores {
+            retries: std::mem::take(&mut chores.retries),
+            abandoned: std::mem::take(&mut chores.abandoned),
+            orphans,
+        }
+    };
+    retries.into_iter().for_each(|(callback, status)| callback.run(thread, status));
+    orphans.into_iter().flat_map(|(_, orphans)| orphans).for_each(|orphan| end_orphan(thread, orphan));
+    let effort = sweeper.sweep(thread, &abandoned.iter().map(Event::id).collect());
+    drop(abandoned);
+    contexts::reap();
+    effort
+}
+
+fn end_orphan(thread: &Thread, orphan: Callback) {
+    match orphan.slot.tag_of(orphan.token) {
+        Some(tag) if holds_event(tag) => events::settle(thread, orphan, ABANDONED),
+        Some(_) if contexts::is_destructor(orphan) => orphan.fire(thread, 0),
+        _ => orphan.cancel(thread),
+    }
+}
