@@ -1,0 +1,153 @@
+package dev.clarion.suite.launch;
+
+import static dev.clarion.suite.rig.Child.assertMentions;
+import static dev.clarion.suite.rig.Handlers.*;
+import static java.util.Collections.nCopies;
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
+
+import dev.clarion.Clarion;
+import dev.clarion.Kind;
+import dev.clarion.driver.DriverThreads;
+import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Child;
+import dev.clarion.suite.rig.Exit;
+import dev.clarion.suite.rig.Markers;
+import dev.clarion.suite.rig.Rig;
+import dev.clarion.suite.rig.StormyGame;
+import dev.clarion.suite.rig.Threads;
+import dev.clarion.suite.rig.Trace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+
+/** The agent's trace is a valid file however the game ends, and a mistake in the options never stops the game. */
+class TraceFileTest {
+    private static final int CALLBACKS = 100;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"SYSTEM_EXIT", "RETURN"})
+    void isCompleteAfterAnOrderlyExit(Exit exit) throws IOException {
+        Path file = Files.createDirectory(folder.resolve("my games")).resolve("a = b.json");
+        Child.withAgentOptions("diagnostics,trace=" + file, Game.class, CALLBACKS, exit).endsWith(exit.status);
+        assertComplete(new Trace(file));
+    }
+
+    @Test
+    void isValidAfterHalt() throws IOException {
+        Path file = folder.resolve("trace.json");
+        Child.withAgentOptions("trace=" + file, Game.class, CALLBACKS, Exit.HALT).endsWith(Exit.HALT.status);
+        assertTrue(new Trace(file).callbackNames().size() <= CALLBACKS);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void isCompleteAfterCtrlC() throws IOException {
+        Path file = folder.resolve("trace.json");
+        // A build that runs in the background hands down an ignored SIGINT, which the JVM would respect.
+        Child.withAgentOptions("trace=" + file, Interrupted.class)
+                .launchedBy("env", "--default-signal=INT").endsWith(128 + 2);
+        assertComplete(new Trace(file));
+    }
+
+    @Test
+    void isValidAfterAnExitUnderLoad() throws IOException {
+        Path file = folder.resolve("trace.json");
+        Child.withAgentOptions("trace=" + file, StormyGame.class, Exit.SYSTEM_EXIT).endsWith(Exit.SYSTEM_EXIT.status);
+        assertFalse(new Trace(file).callbackNames().isEmpty());
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void countsWhatItDropsAndNeverBlocksTheDriver() throws Exception {
+        Path pipe = folder.resolve("slow disk");
+        Path copy = folder.resolve("trace.json");
+        assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
+        Child.withAgent(StalledDisk.class, pipe, copy).succeeds();
+        Trace trace = new Trace(copy);
+        int recorded = trace.callbackNames().size();
+        assertTrue(recorded < StalledDisk.MESSAGES && recorded + trace.dropped() >= StalledDisk.MESSAGES);
+        assertTrue(trace.events("C").stream().anyMatch(it -> it.get("name").asText().equals("dropped records")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"trace=no such folder/at all/trace.json,no such folder", "colour=blue,colour", "trace=,trace"})
+    void aMistakenOptionIsNamedAndTheGameRuns(String options, String named) {
+        String output = Child.withAgentOptions(options, Game.class, 1, Exit.RETURN).succeeds();
+        assertEquals(1, Child.messages(output).size(), output);
+        assertMentions(Child.messages(output).get(0), named);
+    }
+
+    private static void assertComplete(Trace trace) {
+        assertEquals(nCopies(CALLBACKS, Handler.class.getName()), trace.callbackNames());
+        assertEquals(0, trace.dropped());
+    }
+
+    static final class Handler extends CLEventCallback {
+        @Override
+        protected void handleMessage(CLEvent event, int status) {
+            assertEquals(CL_COMPLETE, status);
+        }
+    }
+
+    static final class Game {
+        public static void main(String[] arguments) {
+            play(Integer.parseInt(arguments[0]));
+            Exit.valueOf(arguments[1]).take();
+        }
+
+        static void play(int callbacks) {
+            Markers.listenTo(new Rig().queue, callbacks, new Handler());
+            try (DriverThreads threads = DriverThreads.fresh(4)) {
+                threads.complete();
+            }
+            assertEquals(callbacks, Clarion.statistics().delivered(Kind.EVENT));
+        }
+    }
+
+    static final class Interrupted {
+        public static void main(String[] arguments) throws IOException {
+            Game.play(CALLBACKS);
+            new ProcessBuilder("sh", "-c", "kill -INT $PPID").start();
+            Threads.blockForever();
+        }
+    }
+
+    /** Traces into a pipe that nobody reads until all callbacks have run. */
+    static final class StalledDisk {
+        static final int MESSAGES = 400_000;
+
+        public static void main(String[] arguments) throws Exception {
+            CountDownLatch heard = new CountDownLatch(MESSAGES);
+            Future<Long> reader = Threads.start(() -> {
+                try (InputStream pipe = Files.newInputStream(Paths.get(arguments[0]))) {
+                    heard.await();
+                    return Files.copy(pipe, Paths.get(arguments[1]));
+                }
+            });
+            Clarion.startTrace(Paths.get(arguments[0]));
+            Rig rig = new Rig(onError(text -> heard.countDown()));
+            try (DriverThreads thread = DriverThreads.persistent(1)) {
+                thread.reportError(rig.context.getPointer(), new byte[1], MESSAGES);
+            }
+            Clarion.stopTrace();
+            Await.result(reader);
+        }
+    }
+}

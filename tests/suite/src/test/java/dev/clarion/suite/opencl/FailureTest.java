@@ -1,0 +1,104 @@
+package dev.clarion.suite.opencl;
+
+import static dev.clarion.suite.rig.Handlers.*;
+import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Collections.nCopies;
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL11.*;
+
+import dev.clarion.Kind;
+import dev.clarion.suite.rig.Driver;
+import dev.clarion.suite.rig.Heard;
+import dev.clarion.suite.rig.OpenCLTest;
+import dev.clarion.suite.rig.Rig;
+import org.junit.jupiter.api.Test;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+
+/** Handlers of failed work get a negative status, whatever the driver passes or keeps quiet about. */
+class FailureTest extends OpenCLTest {
+    private final Heard<Integer> statuses = new Heard<>();
+    private final CLEventCallback record = onEvent((event, status) -> statuses.add(status));
+
+    @Test
+    void aFailedUserEventReportsWhatTheDriverSaysOfIt() {
+        CLEvent gate = listen(rig.userEvent(), record);
+        rig.fail(gate);
+        assertFailures(1);
+        assertEquals(gate.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS), statuses.awaitOne());
+    }
+
+    @Test
+    void failureReachesAChainOfCommands() {
+        CLEvent gate = rig.userEvent();
+        CLEvent last = gate;
+        for (int i = 0; i < 5; i++) last = listen(rig.upload(last), record);
+        rig.fail(gate);
+        assertFailures(5);
+    }
+
+    @Test
+    void failureReachesACommandThatTheGameReleased() {
+        CLEvent gate = rig.userEvent();
+        check(clReleaseEvent(listen(rig.upload(gate), record)));
+        rig.fail(gate);
+        assertFailures(1);
+    }
+
+    @Test
+    void aHandlerRegisteredAfterTheFailureHearsOfIt() {
+        CLEvent gate = rig.userEvent();
+        rig.fail(gate);
+        listen(gate, record);
+        assertFailures(1);
+    }
+
+    @Test
+    void failureSparesUnrelatedWork() {
+        CLEvent healthy = listen(rig.userEvent(), record);
+        rig.fail(listen(rig.userEvent(), record));
+        assertTrue(statuses.take(1).get(0) < 0);
+        rig.open(healthy);
+        assertEquals(CL_COMPLETE, statuses.awaitOne());
+    }
+
+    @Test
+    void aUserEventReleasedUnsetFails() {
+        check(clReleaseEvent(listen(rig.userEvent(), record)));
+        assertEquals(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, statuses.awaitOne());
+    }
+
+    @Test
+    void aUserEventThatIsStillRetainedIsNotAbandoned() {
+        CLEvent gate = listen(rig.userEvent(), record);
+        check(clRetainEvent(gate));
+        check(clReleaseEvent(gate));
+        rig.open(gate);
+        assertEquals(CL_COMPLETE, statuses.awaitOne());
+    }
+
+    @Test
+    void workStuckBehindAnAbandonedEventFailsWithItsContext() {
+        Driver.skipOn(Driver.OCLGRIND, "Oclgrind spins forever when a queue with stuck work is released");
+        CLEvent gate = rig.userEvent();
+        listen(rig.upload(gate), record);
+        listen(rig.upload(null), record);
+        rig.close();
+        assertFailures(2);
+    }
+
+    @Test
+    void healthyWorkStillCompletesAfterItsContextIsReleased() {
+        for (int i = 0; i < 200; i++) listen(rig.upload(null), record);
+        Rig.flush(rig.queue);
+        rig.close();
+        assertEquals(nCopies(200, CL_COMPLETE), statuses.await(200));
+    }
+
+    private void assertFailures(int count) {
+        for (int status : statuses.await(count)) assertTrue(status < 0, "statuses " + statuses.soFar());
+        awaitFreed(Kind.EVENT);
+        assertEquals(count, statuses.size());
+    }
+}

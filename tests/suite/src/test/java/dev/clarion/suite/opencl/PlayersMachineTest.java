@@ -1,0 +1,78 @@
+package dev.clarion.suite.opencl;
+
+import static dev.clarion.suite.rig.Child.assertMentions;
+import static dev.clarion.suite.rig.Rig.*;
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
+
+import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Census;
+import dev.clarion.suite.rig.Child;
+import dev.clarion.suite.rig.Driver;
+import dev.clarion.suite.rig.OneShot;
+import dev.clarion.suite.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a machine without development packages, and without libjsig, needs. */
+@EnabledOnOs(OS.LINUX)
+class PlayersMachineTest {
+    @BeforeEach
+    void needsARealDriver() {
+        Driver.skipOn(Driver.SCRIPTED, "the scripted driver needs no ICD loader and takes no signals");
+    }
+
+    @Test
+    void openCLLoadsWhereOnlyTheVersionedLibraryDoes(@TempDir Path folder) throws IOException {
+        Driver.onlyOn(Driver.POCL, "the ICD loader is the same for all");
+        // The dynamic loader gives up at the first file of that name, so an empty one hides the machine's own.
+        Files.createFile(folder.resolve("libOpenCL.so"));
+        String stock = Child.withoutAgent(Loads.class).environment("LD_LIBRARY_PATH", folder).endsWith(1);
+        assertMentions(stock, "Could not locate OpenCL library");
+        Child.withAgent(Loads.class).environment("LD_LIBRARY_PATH", folder).succeeds();
+    }
+
+    @Test
+    void javaExceptionsThatRestOnSignalsStillWork() {
+        Child.withAgent(TrapsSignals.class).succeeds();
+    }
+
+    static final class Loads {
+        public static void main(String[] arguments) {
+            assertTrue(new Rig().finishedUpload().isValid());
+        }
+    }
+
+    static final class TrapsSignals {
+        private static int zero;
+        private static int[] nothing;
+
+        public static void main(String[] arguments) {
+            Rig rig = new Rig();
+            trap();
+            check(clBuildProgram(rig.program(GOOD_SOURCE), rig.device, "", null));
+            trap();
+            CountDownLatch inHandler = new CountDownLatch(1);
+            OneShot.COMMAND.provoke(new Rig(), new Census(), () -> {
+                trap();
+                inHandler.countDown();
+            });
+            Await.latch(inHandler);
+        }
+
+        /** More than once, since some drivers' handlers give way after the first signal. */
+        private static void trap() {
+            for (int i = 0; i < 3; i++) {
+                assertThrows(ArithmeticException.class, () -> System.out.println(7 / zero));
+                assertThrows(NullPointerException.class, () -> nothing[0]++);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.clarion.suite.opencl;
+
+import static dev.clarion.suite.rig.Child.assertMentions;
+import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toSet;
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.clarion.Clarion;
+import dev.clarion.Hook;
+import dev.clarion.Kind;
+import dev.clarion.suite.rig.Driver;
+import dev.clarion.suite.rig.HookLog;
+import dev.clarion.suite.rig.MailboxFixture;
+import dev.clarion.suite.rig.OneShot;
+import dev.clarion.suite.rig.Renamed;
+import dev.clarion.suite.rig.Trace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.lwjgl.opencl.CLCommandQueue;
+import org.lwjgl.opencl.CLEvent;
+
+/** What a trace that the game starts and stops contains. */
+class TraceTest extends MailboxFixture {
+    private Path file;
+
+    @BeforeEach
+    void startTrace(@TempDir Path folder) throws IOException {
+        file = folder.resolve("a trace.json");
+        Clarion.startTrace(file);
+    }
+
+    @AfterEach
+    void stopTrace() throws IOException {
+        Clarion.stopTrace();
+    }
+
+    @Test
+    void hasASliceForEachCallbackNamedAfterItsHandler() throws IOException {
+        for (OneShot shot : OneShot.values()) shot.provoke(rig, census, this::noteThread);
+        Trace trace = finish();
+        assertEquals(OneShot.values().length, trace.callbackNames().size());
+        for (String name : trace.callbackNames()) assertMentions(name, "Handlers$");
+        assertEquals(0, trace.dropped());
+    }
+
+    @Test
+    void hasAnArrowFromEachRegistrationToItsCallback() throws IOException {
+        for (int i = 0; i < 20; i++) OneShot.COMMAND.provoke(rig, census, this::noteThread);
+        Trace trace = finish();
+        assertEquals(20, arrowEnds(trace, "s", "register").size());
+        assertEquals(arrowEnds(trace, "s", "register"), arrowEnds(trace, "f", "callback"));
+    }
+
+    @Test
+    void showsADrainAroundItsHandlersOnAThreadOfAnyName() throws Exception {
+        String name = "\"quoted\" \\ \n\t\u0001 игра 遊戲 🎮 </script>";
+        arrive(3, this::noteThread);
+        Thread game = new Thread(mailbox::drain, name);
+        game.start();
+        game.join();
+        Trace trace = finish();
+        assertEquals(1, trace.slices("drain").size());
+        JsonNode drain = trace.slices("drain").get(0);
+        assertEquals(name, trace.track(drain));
+        assertEquals(3, trace.slices("callback").stream().filter(slice -> Trace.encloses(drain, slice)).count());
+    }
+
+    @Test
+    void showsCommandsOfProfilingQueuesOnTheirOwnTracksAndOnTheSameClock() throws IOException {
+        Driver.skipOn(Driver.SCRIPTED, "the scripted driver keeps no times");
+        for (long properties : new long[] {CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROFILING_ENABLE, 0}) {
+            CLCommandQueue queue = rig.newQueue(properties);
+            CLEvent gate = rig.userEvent();
+            for (int i = 0; i < 5; i++) listen(rig.upload(queue, gate), this::noteThread);
+            rig.open(gate);
+            check(clFinish(queue));
+        }
+        Trace trace = finish();
+        List<JsonNode> commands = trace.slices("command");
+        assertEquals(10, commands.size());
+        assertEquals(2, commands.stream().map(trace::track).distinct().count());
+        double lastCallback = trace.slices("callback").stream().mapToDouble(Trace::start).max().getAsDouble();
+        for (JsonNode command : commands) {
+            assertTrue(Trace.start(command) >= 0 && Trace.start(command) <= lastCallback, command::toString);
+        }
+    }
+
+    @Test
+    void keepsTheNameOfAHandlerClassInAnyScript() throws Exception {
+        String name = "Обработчик\"遊戲\\";
+        listen(rig.finishedUpload(), Renamed.handlerCalled(name));
+        assertEquals(singletonList(name), finish().callbackNames());
+    }
+
+    @Test
+    void recordsBesideAHook() throws IOException {
+        HookLog log = new HookLog();
+        Hook.set(Kind.EVENT, log);
+        OneShot.COMMAND.provoke(rig, census, this::noteThread);
+        log.entries.await(4);
+        assertEquals(1, finish().callbackNames().size());
+    }
+
+    @Test
+    void aSecondTraceHasOnlyWhatRanDuringIt() throws IOException {
+        CLEvent straddling = listen(rig.userEvent(), this::noteThread);
+        OneShot.DESTRUCTOR.provoke(rig, census, this::noteThread);
+        threads.awaitOne();
+        Clarion.stopTrace();
+        Clarion.startTrace(file);
+        rig.open(straddling);
+        List<String> names = finish().callbackNames();
+        assertEquals(1, names.size());
+        assertMentions(names.get(0), "Handlers$");
+    }
+
+    @Test
+    void anUnwritablePathIsNamed() throws IOException {
+        Clarion.stopTrace();
+        Path impossible = file.resolve("inside a file.json");
+        assertMentions(assertThrows(IOException.class, () -> Clarion.startTrace(impossible)).getMessage(), "a trace");
+    }
+
+    private Trace finish() throws IOException {
+        for (Kind kind : Kind.values()) awaitFreed(kind);
+        Clarion.stopTrace();
+        return new Trace(file);
+    }
+
+    /** The ids of the flow events that lie in a slice of the category, which is how a viewer binds them. */
+    private static Set<JsonNode> arrowEnds(Trace trace, String phase, String category) {
+        return trace.events(phase).stream()
+                .filter(end -> trace.slices(category).stream().anyMatch(slice -> Trace.encloses(slice, end)))
+                .map(end -> end.required("id")).collect(toSet());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.clarion.suite.opengl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opengl.KHRDebug.*;
+
+import dev.clarion.Api;
+import dev.clarion.Clarion;
+import dev.clarion.InstallException;
+import dev.clarion.Mailbox;
+import dev.clarion.suite.rig.Census;
+import dev.clarion.suite.rig.Child;
+import dev.clarion.suite.rig.Heard;
+import dev.clarion.suite.rig.Installation;
+import dev.clarion.suite.rig.Rig;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.lwjgl.LWJGLException;
+import org.lwjgl.MemoryUtil;
+import org.lwjgl.opengl.Display;
+
+/** The OpenGL half stands without the OpenCL half. */
+class OpenGLAloneTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"agent", "install"})
+    void aGameThatUsesOnlyOpenGLLoadsNoOpenCLLibrary(String way) {
+        Child game = way.equals("agent") ? Child.withAgent(Game.class, way) : Child.withoutAgent(Game.class, way);
+        game.option("-Dfile.encoding=ISO-8859-1").succeeds();
+    }
+
+    @Test
+    void aModThatIsTooLateForOpenCLGetsOpenGL() {
+        Child.withoutAgent(LateMod.class).succeeds();
+    }
+
+    static final class Game {
+        public static void main(String[] arguments) throws Exception {
+            if (arguments[0].equals("install")) Clarion.install();
+            assertRoutesMessages();
+            assertFalse(new String(Files.readAllBytes(Paths.get("/proc/self/maps")), UTF_8).contains("libOpenCL"));
+        }
+    }
+
+    static final class LateMod {
+        public static void main(String[] arguments) throws Exception {
+            Rig.platform();
+            assertThrows(InstallException.class, Clarion::install);
+            assertRoutesMessages();
+            Installation.assertStockDelivers();
+        }
+    }
+
+    private static void assertRoutesMessages() throws LWJGLException {
+        MesaTest.openDisplay();
+        Heard<String> heard = new Heard<>();
+        try (Mailbox mailbox = new Mailbox()) {
+            Variant.KHR.set(new Census(), heard::add);
+            mailbox.routeOpenGL();
+            ByteBuffer text = MemoryUtil.encodeUTF8("größe");
+            glDebugMessageInsert(GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_TYPE_OTHER, 1, GL_DEBUG_SEVERITY_HIGH, text);
+            assertEquals(1, mailbox.drain());
+        }
+        assertEquals("größe", heard.awaitOne());
+        assertTrue(Clarion.isInstalled(Api.OPENGL));
+        Display.destroy();
+    }
+}

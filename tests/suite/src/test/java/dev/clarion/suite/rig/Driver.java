@@ -1,0 +1,32 @@
+package dev.clarion.suite.rig;
+
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The OpenCL driver under this run, which the property {@code suite.driver} names. */
+public enum Driver {
+    POCL, POCL7, INTEL, OCLGRIND, SCRIPTED;
+
+    public static boolean is(Driver... any) {
+        return Arrays.asList(any).contains(valueOf(System.getProperty("suite.driver").toUpperCase(Locale.ROOT)));
+    }
+
+    public static void skipOn(Driver driver, String why) {
+        assumeFalse(is(driver), why);
+    }
+
+    public static void onlyOn(Driver driver, String why) {
+        assumeTrue(is(driver), why);
+    }
+
+    public static void assumeCompiler() {
+        skipOn(SCRIPTED, "the scripted driver does not read sources");
+    }
+
+    public static void assumeThreads() {
+        skipOn(OCLGRIND, "Oclgrind has no threads of its own and is not safe to call from several");
+    }
+}

@@ -1,0 +1,32 @@
+package dev.clarion.suite.rig;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the complaints of -Xcheck:jni, which the JVM prints past System.out and copies to {@code suite.vmLog}. */
+final class JniWarnings {
+    /** LWJGL's own X11 code earns some, whose top frame tells them apart. */
+    private static final Pattern WARNING = Pattern.compile(
+            "(in native method|JNI local refs|Warning: Calling other JNI)(?!.*\\R\\s+at org.lwjgl.opengl.Linux)");
+    private static int checked;
+
+    private JniWarnings() {}
+
+    static void assertNoneSinceLastCheck() throws IOException {
+        String log = new String(Files.readAllBytes(Paths.get(System.getProperty("suite.vmLog"))), ISO_8859_1);
+        String fresh = log.substring(checked);
+        checked = log.length();
+        assertNoneIn(fresh);
+    }
+
+    static void assertNoneIn(String output) {
+        Matcher warning = WARNING.matcher(output);
+        assertFalse(warning.find(), () -> "-Xcheck:jni complained " + output.substring(warning.start()));
+    }
+}

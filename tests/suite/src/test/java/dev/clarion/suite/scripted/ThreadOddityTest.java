@@ -1,0 +1,129 @@
+package dev.clarion.suite.scripted;
+
+import static dev.clarion.suite.rig.Handlers.*;
+import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Collections.nCopies;
+import static java.util.Collections.singletonList;
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL11.*;
+
+import dev.clarion.Statistics;
+import dev.clarion.driver.DriverThreads;
+import dev.clarion.driver.Setting;
+import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Heard;
+import dev.clarion.suite.rig.Markers;
+import dev.clarion.suite.rig.Rig;
+import dev.clarion.suite.rig.Threads;
+import java.util.HashSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opencl.CLMem;
+import org.lwjgl.opencl.CLNativeKernel;
+
+/** Driver threads that end, come and go, are too small for Java, or are detached by someone else. */
+class ThreadOddityTest extends ScriptedTest {
+    private static final int TINY_STACK = 48 << 10;
+
+    private final Heard<Thread> threads = new Heard<>();
+    private final CLEventCallback noteThread = onEvent(() -> threads.add(Thread.currentThread()));
+
+    @Test
+    void aThreadIsAttachedOnceAndDetachedWhenItEnds() {
+        for (int i = 0; i < 3; i++) fire(driver, 10);
+        Thread attached = threads.soFar().get(0);
+        assertEquals(nCopies(30, attached), threads.soFar());
+        assertEquals(1, growth(Statistics::attachedThreads));
+        driver.close();
+        assertFalse(attached.isAlive());
+        assertEquals(0, growth(Statistics::attachedThreads));
+    }
+
+    @Test
+    void churnLeavesNoThreadBehind() {
+        try (DriverThreads churn = DriverThreads.fresh(4)) {
+            for (int i = 0; i < 50; i++) fire(churn, 4);
+        }
+        for (Thread thread : threads.await(200)) assertFalse(thread.isAlive() && isDrivers(thread), thread.getName());
+        assertEquals(0, growth(Statistics::attachedThreads));
+    }
+
+    @Test
+    void aThreadThatOtherCodeDetachedIsAttachedAgain() {
+        for (int i = 0; i < 5; i++) {
+            fire(driver, 1);
+            driver.detach();
+            driver.await();
+        }
+        assertEquals(5, new HashSet<>(threads.await(5)).size());
+        for (Thread thread : threads.soFar()) assertTrue(isDrivers(thread) && thread.isDaemon(), thread.getName());
+        driver.close();
+        assertEquals(0, growth(Statistics::attachedThreads));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {TINY_STACK, 96 << 10, 112 << 10, 128 << 10, 160 << 10})
+    void aCallbackOnASmallStackStillArrives(int stackBytes) {
+        try (DriverThreads small = DriverThreads.persistent(1, stackBytes)) {
+            fire(small, 5);
+        }
+        threads.await(5);
+    }
+
+    @Test
+    void onASmallStackANativeKernelRunsBeforeItsCommandEndsAndMessagesArrive() {
+        Heard<String> heard = new Heard<>();
+        Rig mine = newRig(onError(heard::add));
+        CLNativeKernel kernel = nativeKernel(buffers -> heard.add("kernel of " + buffers[0].remaining()));
+        check(clEnqueueNativeKernel(mine.queue, kernel, new CLMem[] {mine.buffer(8)}, new long[] {8}, null, null));
+        try (DriverThreads small = DriverThreads.persistent(1, TINY_STACK)) {
+            small.complete();
+            small.await();
+            assertEquals(singletonList("kernel of 8"), heard.soFar());
+            small.reportError(mine.context.getPointer(), terminated("error"), 1);
+        }
+        assertEquals("error", heard.await(2).get(1));
+    }
+
+    @Test
+    void aCallbackInsideANearlyFullJavaStackIsNotLost() throws Exception {
+        CLEvent gate = listen(rig.userEvent(), noteThread);
+        Await.result(Threads.start(() -> openAtTheDeepest(gate)));
+        Await.until("the handler, or the report of its overflow", () -> threads.size() + uncaught.size() > 0);
+        uncaught.take(uncaught.size());
+    }
+
+    @Test
+    void aHandlerThatInterruptsItselfDoesNotSilenceLaterOnes() {
+        Setting.FAILED_EVENTS_ARE_SILENT.on();
+        for (int i = 1; i <= 2; i++) {
+            rig.fail(listen(rig.userEvent(), () -> {
+                Thread.currentThread().interrupt();
+                threads.add(Thread.currentThread());
+            }));
+            threads.await(i);
+        }
+    }
+
+    private static void openAtTheDeepest(CLEvent gate) {
+        try {
+            openAtTheDeepest(gate);
+        } catch (StackOverflowError full) {
+            clSetUserEventStatus(gate, CL_COMPLETE);
+        }
+    }
+
+    private void fire(DriverThreads on, int count) {
+        Markers.listenTo(rig.queue, count, noteThread);
+        on.complete();
+        on.await();
+    }
+
+    private static boolean isDrivers(Thread thread) {
+        return thread.getName().startsWith("Clarion driver");
+    }
+}
