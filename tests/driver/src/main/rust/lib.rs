@@ -6,6 +6,7 @@
 
 mod abi;
 mod apple;
+mod bare;
 mod buffer;
 mod command;
 mod context;

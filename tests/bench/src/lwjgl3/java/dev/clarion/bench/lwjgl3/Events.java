@@ -1,0 +1,81 @@
+package dev.clarion.bench.lwjgl3;
+
+import dev.clarion.bench.trial.EventLoop;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.lwjgl.BufferUtils;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL11;
+import org.lwjgl.opencl.CL12;
+import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opencl.CLEventCallbackI;
+
+/** Event callbacks on LWJGL 3. */
+public abstract class Events extends EventLoop {
+    final long[] events = new long[BATCH];
+    final CLEventCallbackI[] handlers = new CLEventCallbackI[BATCH];
+    private final PointerBuffer id = BufferUtils.createPointerBuffer(1);
+    private final long queue;
+
+    Events() {
+        IntBuffer none = null;
+        check(CL10.clGetPlatformIDs(id, none));
+        check(CL10.clGetDeviceIDs(id.get(0), CL10.CL_DEVICE_TYPE_ALL, id, none));
+        queue = CL10.clCreateCommandQueue(CL10.clCreateContext(null, id, null, 0, none), id.get(0), 0, none);
+        Arrays.setAll(handlers, i -> (event, status, data) -> heard(i, event == events[i], status));
+    }
+
+    @Override
+    protected final void create(int index) {
+        check(CL12.clEnqueueMarkerWithWaitList(queue, null, id));
+        events[index] = id.get(0);
+    }
+
+    @Override
+    protected final void release(int index) {
+        check(CL10.clReleaseEvent(events[index]));
+    }
+
+    /** As usually written: a native callback for each registration, freed once it has run. */
+    public static final class Usual extends Events {
+        private final CLEventCallback[] callbacks = new CLEventCallback[BATCH];
+
+        @Override
+        protected void register(int index) {
+            callbacks[index] = CLEventCallback.create(handlers[index]);
+            check(CL11.clSetEventCallback(events[index], CL10.CL_COMPLETE, callbacks[index], 0));
+        }
+
+        @Override
+        protected void deliver() {
+            super.deliver();
+            for (CLEventCallback callback : callbacks) {
+                callback.free();
+            }
+        }
+    }
+
+    /** At its best: one native callback, and a table that one thread fills, with no lock and no need to grow. */
+    public static final class Shared extends Events {
+        private static final int MASK = 2 * Integer.highestOneBit(BATCH) - 1;
+        private static final AtomicReferenceArray<CLEventCallbackI> SLOTS = new AtomicReferenceArray<>(MASK + 1);
+
+        private final long callback = CLEventCallback.create((event, status, slot) -> {
+            CLEventCallbackI handler = SLOTS.get((int) slot);
+            SLOTS.lazySet((int) slot, null);
+            handler.invoke(event, status, 0);
+        }).address();
+        private int slot;
+
+        @Override
+        protected void register(int index) {
+            do {
+                slot = (slot + 1) & MASK;
+            } while (SLOTS.get(slot) != null);
+            SLOTS.lazySet(slot, handlers[index]);
+            check(CL11.nclSetEventCallback(events[index], CL10.CL_COMPLETE, callback, slot));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.clarion.bench;
+
+import static dev.clarion.bench.Contenders.BARE_FFM;
+import static dev.clarion.bench.Contenders.BARE_JNI;
+import static dev.clarion.bench.Contenders.CLARION;
+import static dev.clarion.bench.Contenders.CLARION_FFM;
+import static dev.clarion.bench.Contenders.CLARION_JNI;
+import static dev.clarion.bench.Contenders.DRIVER_ONLY;
+import static dev.clarion.bench.Contenders.FUTURES;
+import static dev.clarion.bench.Contenders.JOCL;
+import static dev.clarion.bench.Contenders.LWJGL3_SHARED;
+import static dev.clarion.bench.Contenders.LWJGL3_SHARED_FFM;
+import static dev.clarion.bench.Contenders.LWJGL3_USUAL;
+import static dev.clarion.bench.Contenders.LWJGL3_USUAL_FFM;
+import static dev.clarion.bench.Contenders.MAILBOX;
+import static dev.clarion.bench.Contenders.NO_CALLBACK;
+import static dev.clarion.bench.Contenders.ROUTED;
+import static dev.clarion.bench.Contenders.STOCK;
+import static dev.clarion.bench.Contenders.TICKETS;
+import static dev.clarion.bench.Contenders.clarion;
+import static dev.clarion.bench.Contenders.queued;
+import static dev.clarion.bench.Contenders.withoutHooks;
+
+import dev.clarion.bench.run.Contender;
+import dev.clarion.bench.run.Driver;
+import dev.clarion.bench.run.Scenario;
+import dev.clarion.bench.trial.Measure;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+
+/** Everything that is measured. */
+final class Scenarios {
+    final List<Scenario> all = new ArrayList<>();
+
+    Scenarios() {
+        events();
+        otherKinds();
+        openGl();
+        calls();
+        scale();
+        overheads();
+        EnumSet.range(Driver.POCL, Driver.NVIDIA).forEach(this::kernels);
+    }
+
+    private Scenario add(String name, String title, Contender... contenders) {
+        Scenario scenario = new Scenario(name, title, contenders);
+        all.add(scenario);
+        return scenario;
+    }
+
+    private Scenario besideStock(String name, String title, String workload) {
+        Contender stock = new Contender("stock", "lwjgl2." + workload);
+        return add(name, title, stock, clarion(stock));
+    }
+
+    private void events() {
+        add("event", "Register, fire from a native thread and free", NO_CALLBACK, DRIVER_ONLY, BARE_JNI, BARE_FFM,
+                STOCK, JOCL, LWJGL3_USUAL, LWJGL3_USUAL_FFM, LWJGL3_SHARED, LWJGL3_SHARED_FFM,
+                CLARION_JNI, CLARION_FFM, CLARION);
+        add("delivery", "Register, fire from a native thread, run on the game thread and free", DRIVER_ONLY,
+                queued(STOCK), queued(JOCL), queued(LWJGL3_SHARED), queued(LWJGL3_SHARED_FFM), FUTURES, ROUTED,
+                TICKETS, MAILBOX);
+        add("inline-event", "Register on a finished event, which fires inline",
+                STOCK, LWJGL3_SHARED, LWJGL3_SHARED_FFM, CLARION).senders(0);
+        add("garbage-event", "Java garbage for each event callback", STOCK, JOCL, LWJGL3_USUAL, LWJGL3_SHARED,
+                FUTURES, TICKETS, MAILBOX, CLARION).measuring(Measure.GARBAGE).onOneJdk();
+    }
+
+    private void otherKinds() {
+        kind("build", "A build and its callback", "OneShots$Builds");
+        kind("destructor", "Set a destructor callback and release the buffer", "OneShots$Destructors");
+        kind("native-kernel", "A native kernel with one buffer", "OneShots$NativeKernels");
+        kind("context-error", "A context's error message", "Messages$ContextErrors");
+        kind("printf", "A line of printf output", "Messages$Printf");
+    }
+
+    private void kind(String name, String title, String workload) {
+        besideStock("thread-" + name, title + ", from a native thread", workload).onOneJdk();
+        besideStock("inline-" + name, title + ", inline", workload).senders(0);
+    }
+
+    private void openGl() {
+        Contender stock = new Contender("stock", "lwjgl2.DebugMessages");
+        Contender none = new Contender("no-callback", "lwjgl2.DebugMessages$NoCallback");
+        add("gl-insert", "glDebugMessageInsert on Mesa", none, stock, clarion(stock)).on(Driver.MESA).senders(0);
+        besideStock("gl-thread", "An OpenGL debug message from a native thread", "DebugMessages$FromThread")
+                .on(Driver.MESA).onOneJdk();
+        besideStock("garbage-gl", "Java garbage for each OpenGL message of 44 characters", "DebugMessages")
+                .on(Driver.MESA).senders(0).measuring(Measure.GARBAGE).onOneJdk();
+    }
+
+    private void calls() {
+        add("empty-drain", "A drain that finds nothing", new Contender("queue", "lwjgl2.Calls.drainQueue"),
+                new Contender("mailbox", "lwjgl2.Calls.drainMailbox").withAgent()).measuring(Measure.JMH).onOneJdk();
+        call("enqueue", "Enqueue a marker, look up its event and release it", "enqueue");
+        call("look-up", "Look up one of 64 live events", "lookUp");
+        call("retain-release", "Retain and release an event", "retainRelease");
+    }
+
+    private void call(String name, String title, String method) {
+        besideStock("call-" + name, title, "Calls." + method).measuring(Measure.JMH).onOneJdk();
+    }
+
+    private void scale() {
+        for (int senders : new int[] {1, 2, 8}) {
+            add("senders-" + senders, "Batches of 8,000 events; sending threads: " + senders, STOCK, LWJGL3_SHARED,
+                    queued(LWJGL3_SHARED), MAILBOX, CLARION).senders(senders).batch(8000).onOneJdk();
+        }
+        for (int pending : new int[] {100, 10_000, 1_000_000}) {
+            add("pending-" + pending, "Each callback, with " + pending + " pending at once", LWJGL3_SHARED, MAILBOX,
+                    CLARION).batch(pending).onOneJdk();
+        }
+        add("pending-bytes", "Heap and native memory for each of a million pending callbacks", NO_CALLBACK, TICKETS,
+                MAILBOX, CLARION).batch(1_000_000).measuring(Measure.FOOTPRINT).onOneJdk();
+    }
+
+    private void overheads() {
+        add("startup", "From launch until the first callback has run", STOCK,
+                STOCK.as("empty-agent", "-javaagent:empty-agent.jar"), CLARION)
+                .batch(1).measuring(Measure.STARTUP).repeated(4);
+        add("hooks", "An event callback with idle hooks, and beside a library built without them",
+                withoutHooks(CLARION), CLARION).repeated(3).onOneJdk();
+        add("hooks-mailbox", "The same through a mailbox", withoutHooks(MAILBOX), MAILBOX).repeated(2).onOneJdk();
+        add("trace", "An event callback while a trace is recorded", CLARION,
+                STOCK.withAgent("recording", "=trace=trace.json")).onOneJdk();
+    }
+
+    private void kernels(Driver driver) {
+        Contender stock = new Contender("stock", "lwjgl2.Kernels$StockApi");
+        Contender[] contenders = {
+            new Contender("no-callback", "lwjgl2.Kernels$NoCallback"),
+            new Contender("polling", "lwjgl2.Kernels$Polling"),
+            stock,
+            new Contender("mailbox", "lwjgl2.Kernels$InMailbox").withAgent(),
+            clarion(stock),
+        };
+        add("pipeline-" + driver.label(), "Each small kernel in a pipeline of 500", contenders)
+                .on(driver).batch(500).onOneJdk();
+        add("round-trip-" + driver.label(), "One small kernel, from enqueue until the game knows", contenders)
+                .on(driver).batch(1).onOneJdk();
+    }
+}
