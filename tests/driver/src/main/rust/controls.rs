@@ -42,7 +42,8 @@ natives! {
     }
 
     fn alive(_, kind: i32) -> i32 {
-        let kinds = [alive_of::<Context>, alive_of::<Queue>, alive_of::<Event>, alive_of::<Buffer>, alive_of::<Program>];
+        let kinds =
+            [alive_of::<Context>, alive_of::<Queue>, alive_of::<Event>, alive_of::<Buffer>, alive_of::<Program>];
         kinds[kind as usize]() as i32
     }
 
