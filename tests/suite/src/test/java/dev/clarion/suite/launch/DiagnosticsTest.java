@@ -3,6 +3,8 @@ package dev.clarion.suite.launch;
 import static dev.clarion.suite.rig.Child.assertMentions;
 import static dev.clarion.suite.rig.Rig.*;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Clarion;
 import dev.clarion.Mailbox;
@@ -58,7 +60,7 @@ class DiagnosticsTest {
         }
 
         private static void registerAndForget(Rig rig) {
-            listen(rig.userEvent(), new Forgotten());
+            check(clSetEventCallback(rig.userEvent(), CL_COMPLETE, new Forgotten()));
         }
     }
 

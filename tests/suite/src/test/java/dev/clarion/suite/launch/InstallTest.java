@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.Sys;
 import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opengl.GL43;
 import org.lwjgl.opengl.KHRDebugCallback;
 
 /** Installing works once and from anywhere, or says why not and leaves stock as it was. */
@@ -78,10 +79,10 @@ class InstallTest {
     void anLwjglThatDoesNotMatchIsRefused(String className, String method, @TempDir Path folder) throws Exception {
         Path altered = lwjglWithout(className, method, folder);
         String message = Child.withoutAgent(Refused.class, "install").firstOnClassPath(altered).succeeds();
-        assertMentions(message, method, "2.9");
+        assertMentions(message, className, "2.9");
         List<String> printed = Child.messages(Child.withAgent(Refused.class).firstOnClassPath(altered).succeeds());
         assertEquals(1, printed.size(), printed::toString);
-        assertMentions(printed.get(0), method);
+        assertMentions(printed.get(0), className);
     }
 
     /** A copy of lwjgl.jar in which one method has another name of the same length. */
@@ -149,7 +150,7 @@ class InstallTest {
     static final class LateForOpenGL {
         public static void main(String[] arguments) {
             Sys.initialize();
-            assertTrue(new KHRDebugCallback().isValid());
+            assertThrows(RuntimeException.class, () -> GL43.glDebugMessageCallback(new KHRDebugCallback()));
             printRefusal();
             assertFalse(Clarion.isInstalled(Api.OPENGL));
             Installation.assertClarionDelivers();

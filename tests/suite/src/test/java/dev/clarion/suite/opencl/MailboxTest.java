@@ -2,6 +2,7 @@ package dev.clarion.suite.opencl;
 
 import static dev.clarion.suite.rig.Rig.*;
 import static java.util.Arrays.asList;
+import static java.util.Collections.singleton;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
@@ -12,6 +13,7 @@ import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.MailboxFixture;
 import dev.clarion.suite.rig.Threads;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +101,16 @@ class MailboxTest extends MailboxFixture {
         counted.addAndGet(mailbox.drain());
         assertRanHere(20);
         assertEquals(20, counted.get());
+    }
+
+    @Test
+    void handlersThatAllDrainDoNotOverflowTheStack() {
+        arrive(10_000, () -> {
+            noteThread();
+            mailbox.drain();
+        });
+        mailbox.drain();
+        assertEquals(singleton(Thread.currentThread()), new HashSet<>(threads.await(10_000)));
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -34,9 +35,10 @@ class PlayersMachineTest {
         Driver.onlyOn(Driver.POCL, "the ICD loader is the same for all");
         // The dynamic loader gives up at the first file of that name, so an empty one hides the machine's own.
         Files.createFile(folder.resolve("libOpenCL.so"));
-        String stock = Child.withoutAgent(Loads.class).environment("LD_LIBRARY_PATH", folder).endsWith(1);
-        assertMentions(stock, "Could not locate OpenCL library");
-        Child.withAgent(Loads.class).environment("LD_LIBRARY_PATH", folder).succeeds();
+        Function<Child, Child> hiding =
+                game -> game.environment("LD_LIBRARY_PATH", folder).option("-Djava.library.path=" + folder);
+        assertMentions(hiding.apply(Child.withoutAgent(Loads.class)).endsWith(1), "Could not locate OpenCL library");
+        hiding.apply(Child.withAgent(Loads.class)).succeeds();
     }
 
     @Test

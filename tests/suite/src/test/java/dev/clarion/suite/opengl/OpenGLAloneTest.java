@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.LWJGLException;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.opengl.Display;
+import org.lwjgl.opengl.KHRDebugCallback;
 
 /** The OpenGL half stands without the OpenCL half. */
 class OpenGLAloneTest {
@@ -35,6 +36,24 @@ class OpenGLAloneTest {
     @Test
     void aModThatIsTooLateForOpenCLGetsOpenGL() {
         Child.withoutAgent(LateMod.class).succeeds();
+    }
+
+    @Test
+    void aCallbackThatWasMadeBeforeInstallingWorks() {
+        Child.withoutAgent(EarlyCallback.class).succeeds();
+    }
+
+    static final class EarlyCallback {
+        public static void main(String[] arguments) throws Exception {
+            MesaTest.openDisplay();
+            Heard<String> heard = new Heard<>();
+            KHRDebugCallback early = new KHRDebugCallback((source, type, id, severity, text) -> heard.add(text));
+            Clarion.install(Api.OPENGL);
+            glDebugMessageCallback(early);
+            MesaTest.insert("early");
+            assertEquals("early", heard.awaitOne());
+            Display.destroy();
+        }
     }
 
     static final class Game {

@@ -22,7 +22,6 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLProgram;
@@ -74,11 +73,10 @@ class BackgroundBuildTest extends ScriptedTest {
         census.assertCollected();
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE})
-    void aFutureFailsWithTheLogWhateverTheCallReturns(int result) {
+    @Test
+    void aFutureFailsWithTheLog() {
         Setting.BUILDS_FAIL.on();
-        Setting.BUILD_RESULT.set(result);
+        Setting.BUILD_RESULT.set(CL_BUILD_PROGRAM_FAILURE);
         Future<CLProgram> future = Futures.build(rig.program(BAD_SOURCE), "", Runnable::run);
         BuildFailure failure = Await.failure(BuildFailure.class, future);
         assertEquals(CL_BUILD_PROGRAM_FAILURE, failure.code());

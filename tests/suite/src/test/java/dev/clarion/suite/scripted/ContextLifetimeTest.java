@@ -19,6 +19,7 @@ import dev.clarion.suite.rig.Threads;
 import java.nio.IntBuffer;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +107,17 @@ class ContextLifetimeTest extends ScriptedTest {
         Future<?> printing = Threads.start(driver::await);
         while (!printing.isDone()) replace.run();
         assertEquals(50_000, calls.get());
+    }
+
+    @Test
+    void slowWorkIsNotFailedForAUserEventThatItNeverWaitedFor() {
+        Heard<Integer> statuses = new Heard<>();
+        rig.userEvent();
+        listen(rig.upload(null), (event, status) -> statuses.add(status));
+        rig.close();
+        Await.elapsed(TimeUnit.MILLISECONDS.toNanos(300));
+        complete();
+        assertEquals(CL_COMPLETE, statuses.awaitOne());
     }
 
     @Test

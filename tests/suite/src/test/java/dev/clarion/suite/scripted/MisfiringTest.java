@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
+import dev.clarion.Futures;
 import dev.clarion.Kind;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Heard;
@@ -117,6 +118,15 @@ class MisfiringTest extends ScriptedTest {
         driver.finish(CL_OUT_OF_RESOURCES);
         assertEquals(CL_OUT_OF_RESOURCES, statuses.awaitOne());
         assertEquals(0, calls.get());
+    }
+
+    @Test
+    void aReleasedEventIsNotTakenForItsSuccessorAtTheSameAddress() {
+        CLEvent released = rig.finishedUpload();
+        long address = released.getPointer();
+        check(clReleaseEvent(released));
+        assertEquals(address, listen(rig.userEvent(), calls::incrementAndGet).getPointer());
+        assertThrows(IllegalArgumentException.class, () -> Futures.of(released, Runnable::run));
     }
 
     @Test

@@ -90,6 +90,16 @@ class ThreadOddityTest extends ScriptedTest {
     }
 
     @Test
+    void aJavaThreadWithLittleStackRunsItsOwnInlineHandlers() throws InterruptedException {
+        // On another thread the handler would lack this one's locks and its OpenGL context.
+        CLEvent gate = listen(rig.userEvent(), noteThread);
+        Thread game = new Thread(null, () -> rig.open(gate), "game", 160 << 10);
+        game.start();
+        game.join();
+        assertSame(game, threads.awaitOne());
+    }
+
+    @Test
     void aCallbackInsideANearlyFullJavaStackIsNotLost() throws Exception {
         CLEvent gate = listen(rig.userEvent(), noteThread);
         Await.result(Threads.start(() -> openAtTheDeepest(gate)));
