@@ -24,6 +24,7 @@ import static dev.clarion.bench.Contenders.withoutHooks;
 import dev.clarion.bench.run.Contender;
 import dev.clarion.bench.run.Driver;
 import dev.clarion.bench.run.Scenario;
+import dev.clarion.bench.run.TraceFile;
 import dev.clarion.bench.trial.Measure;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -123,7 +124,7 @@ final class Scenarios {
                 withoutHooks(CLARION), CLARION).repeated(3).onOneJdk();
         add("hooks-mailbox", "The same through a mailbox", withoutHooks(MAILBOX), MAILBOX).repeated(2).onOneJdk();
         add("trace", "An event callback while a trace is recorded", CLARION,
-                STOCK.withAgent("recording", "=trace=trace.json")).onOneJdk();
+                STOCK.withAgent("recording", "=trace=" + TraceFile.NAME)).onOneJdk();
     }
 
     private void kernels(Driver driver) {

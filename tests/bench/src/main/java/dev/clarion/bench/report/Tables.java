@@ -28,6 +28,7 @@ public final class Tables {
                     "times " + names.get(names.size() - 1).contender.name, "minus " + names.get(0).contender.name));
             text.append(String.format(ROW, "--:", "---", "--:", "--:", "--:"));
             jdks.forEach(group -> group.forEach(cell -> text.append(row(cell, group))));
+            jdks.forEach(group -> group.forEach(cell -> cell.notes.forEach(note -> text.append("\n" + note + "\n"))));
         });
         return text.toString();
     }

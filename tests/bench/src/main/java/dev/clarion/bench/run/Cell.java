@@ -10,6 +10,7 @@ public final class Cell {
     public final Jdk jdk;
     /** One for each trial, NaN where it failed. Those of the same index in a scenario were taken side by side. */
     public final List<Double> samples = new ArrayList<>();
+    public final List<String> notes = new ArrayList<>();
 
     public Cell(Scenario scenario, Contender contender, Jdk jdk) {
         this.scenario = scenario;

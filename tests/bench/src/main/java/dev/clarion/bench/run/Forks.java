@@ -97,6 +97,7 @@ public final class Forks {
             }
         } finally {
             process.destroyForcibly().waitFor();
+            TraceFile.collect(folder, cell);
         }
         System.err.printf("%s failed with status %d:%n%s", cell, process.exitValue(), output);
         return Double.NaN;
