@@ -31,6 +31,7 @@ class FailureTest extends OpenCLTest {
 
     @Test
     void failureReachesAChainOfCommands() {
+        Driver.skipOn(Driver.INTEL, "Intel fails the first command and runs the rest");
         CLEvent gate = rig.userEvent();
         CLEvent last = gate;
         for (int i = 0; i < 5; i++) last = listen(rig.upload(last), record);
@@ -82,8 +83,7 @@ class FailureTest extends OpenCLTest {
     void workStuckBehindAnAbandonedEventFailsWithItsContext() {
         Driver.skipOn(Driver.OCLGRIND, "Oclgrind spins forever when a queue with stuck work is released");
         CLEvent gate = rig.userEvent();
-        listen(rig.upload(gate), record);
-        listen(rig.upload(null), record);
+        for (int i = 0; i < 2; i++) listen(rig.upload(gate), record);
         rig.close();
         assertFailures(2);
     }

@@ -94,7 +94,8 @@ class LeakTest extends OpenCLTest {
     @Test
     void afterWorkIsCancelled() {
         CLEvent gate = listen(rig.userEvent(), eventHandler());
-        for (int i = 0; i < 20; i++) listen(rig.upload(gate), eventHandler());
+        CLEvent upload = rig.upload(gate);
+        for (int i = 0; i < 20; i++) listen(upload, eventHandler());
         rig.fail(gate);
         assertFreedAfter(21);
     }

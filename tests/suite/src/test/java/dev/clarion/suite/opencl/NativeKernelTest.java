@@ -74,10 +74,8 @@ class NativeKernelTest extends OpenCLTest {
     void aKernelBehindAFailedEventNeverRunsAndIsFreed() {
         Driver.skipOn(Driver.POCL, "PoCL 3.1 aborts when a native kernel waits on a user event that fails");
         CLEvent gate = rig.userEvent();
-        for (int i = 0; i < 5; i++) {
-            check(clEnqueueNativeKernel(
-                    rig.queue, census.watch(nativeKernel(buffers -> runs.add(1))), null, null, list(gate), null));
-        }
+        check(clEnqueueNativeKernel(
+                rig.queue, census.watch(nativeKernel(buffers -> runs.add(1))), null, null, list(gate), null));
         rig.fail(gate);
         census.assertCollected();
         assertEquals(0, runs.size());

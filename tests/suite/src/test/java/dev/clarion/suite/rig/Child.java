@@ -20,12 +20,13 @@ import java.util.stream.Collectors;
 /** A main class in a JVM of its own, on the same JDK, driver and crossing as this one. */
 public final class Child {
     private static final Pattern INHERITED =
-            Pattern.compile("-D(clarion|suite|scripted|org\\.lwjgl|java\\.library)\\..*|-Xcheck:jni|--enable-native.*");
+            Pattern.compile("-D(clarion|suite|scripted|org\\.lwjgl|java\\.library)\\..*|-Xcheck:jni");
     private static final String AGENT = "-javaagent:" + System.getProperty("suite.jar");
 
     private final ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
     private final List<String> launcher = new ArrayList<>();
-    private final List<String> options = new ArrayList<>(Arrays.asList("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    private final List<String> options = new ArrayList<>(Arrays.asList("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
+            "-XX:+IgnoreUnrecognizedVMOptions", "--enable-native-access=ALL-UNNAMED"));
     private final List<String> program = new ArrayList<>();
     private String classPath = System.getProperty("java.class.path");
 

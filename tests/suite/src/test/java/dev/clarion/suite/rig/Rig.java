@@ -126,7 +126,7 @@ public final class Rig implements AutoCloseable {
         static final DriverThreads THREAD = DriverThreads.persistent(1);
     }
 
-    /** Fails the gate with {@link #FAILURE}. Oclgrind passes that on only when the queue is finished. */
+    /** Fails the gate with {@link #FAILURE}. Oclgrind passes that on to one command, in clFinish. */
     public void fail(CLEvent gate) {
         check(clSetUserEventStatus(gate, FAILURE));
         clFinish(queue);
