@@ -39,8 +39,6 @@ pub enum Ending {
 #[repr(u64)]
 pub enum Start {
     Armed = ARMED,
-    /// Armed, with one pin that the caller owns.
-    Pinned = ARMED | PIN,
     /// A firing is remembered until [`Slot::unhold`].
     Held = HELD,
     /// Already fired: nothing but the caller will ever see the token.
@@ -97,6 +95,11 @@ impl Slot {
     /// Whether a registration is here that has not ended.
     pub fn is_pending(&self) -> bool {
         (ARMED..=FIRED).contains(&(self.state.load(Acquire) & PHASE))
+    }
+
+    /// Whether the handler is running, or waits in a mailbox. One that drains its own mailbox is spent already.
+    pub fn is_fired(&self) -> bool {
+        matches!(self.state.load(Acquire) & PHASE, FIRED | SPENT)
     }
 
     /// Starts the next generation of a free slot that the caller has to itself.
