@@ -20,6 +20,8 @@ use shutdown::GATE;
 
 /// HotSpot keeps about 100 KiB of a stack for its guard and shadow pages. The rest is for the handler.
 const STACK_NEEDED: usize = 160 * 1024;
+/// A Java thread may hold locks and an OpenGL context, so it keeps its callbacks until it is about to overflow.
+const STACK_NEEDED_BY_JAVA: usize = 116 * 1024;
 
 static VM: AtomicPtr<JavaVM> = AtomicPtr::new(null_mut());
 static DRIVER_THREADS: AtomicU32 = AtomicU32::new(0);
@@ -49,13 +51,18 @@ pub unsafe fn remember(vm: *mut JavaVM) -> Option<Jni> {
 /// Runs `work` inside the JVM. `None` if the JVM has shut down or will not take the thread.
 #[inline(always)]
 pub fn enter<R: Send>(thread: &Thread, work: impl FnOnce(Jvm) -> R + Send) -> Option<R> {
-    if thread.stack_left() < STACK_NEEDED {
+    if thread.stack_left() < STACK_NEEDED && !is_java_thread_with_room(thread) {
         return companion::run(thread, work);
     }
     let _inside = GATE.enter(&thread.shared.in_jvm)?;
     // Asked for every time: a cached environment crashes once other native code has detached the thread.
     let jni = current_jni().or_else(|| attach(thread))?;
     Some(work(Jvm { jni, thread }))
+}
+
+#[cold]
+fn is_java_thread_with_room(thread: &Thread) -> bool {
+    thread.stack_left() >= STACK_NEEDED_BY_JAVA && current_jni().is_some()
 }
 
 /// Undoes Clarion's own attachment of an ending thread. After shutdown that would block forever, so it is skipped.

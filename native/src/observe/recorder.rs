@@ -18,7 +18,7 @@ use opencl3::event::{
 };
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::timeline::{Record, Timeline};
+use super::timeline::{Command, Record, Timeline};
 use super::{Observer, clock};
 use crate::boundary::Result;
 use crate::jvm::{self, crossing};
@@ -102,13 +102,8 @@ pub fn command(thread: &Thread, event: Id, heard: u64) {
         let time = |name| info(driver().event_profiling_info, event, name);
         let (started, ended) = (time(CL_PROFILING_COMMAND_START)?, time(CL_PROFILING_COMMAND_END)?);
         let queue = info(driver().event_info, event, CL_EVENT_COMMAND_QUEUE)?;
-        Ok(Record::Command {
-            queue,
-            what: info(driver().event_info, event, CL_EVENT_COMMAND_TYPE)?,
-            started,
-            ended,
-            heard,
-        })
+        let what = info(driver().event_info, event, CL_EVENT_COMMAND_TYPE)?;
+        Ok(Record::Command(Command { queue, event, what, started, ended, heard }))
     };
     if let Some(Ok(command)) = Observer::Recorder.is_on().then(ask) {
         record(thread, command);

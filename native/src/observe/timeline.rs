@@ -16,13 +16,24 @@ const FIRST_QUEUE_TRACK: u32 = 1 << 30;
 /// Commands that overlap go on tracks side by side, up to this many for a queue.
 const MOST_TRACKS: usize = 32;
 
-/// Times are nanoseconds of `clock`, but for a command's own, which are the device's.
+/// A complete command. It `started` and `ended` by the device's clock, and the host `heard` of it by its own.
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub queue: Id,
+    pub event: Id,
+    pub what: u32,
+    pub started: u64,
+    pub ended: u64,
+    pub heard: u64,
+}
+
+/// Times are nanoseconds of `clock`.
 #[derive(Clone, Copy)]
 pub enum Record {
     Registered { token: Token, at: u64 },
     Ran { token: Token, kind: Kind, label: u32, status: i32, began: u64, ended: u64 },
     Drained { began: u64, ended: u64, count: u32 },
-    Command { queue: Id, what: u32, started: u64, ended: u64, heard: u64 },
+    Command(Command),
 }
 
 #[derive(Default, Serialize)]
@@ -66,7 +77,7 @@ struct Queue {
     offset: i64,
     /// Each track's number, and when its last command ended.
     tracks: Vec<(u32, u64)>,
-    last_command: (u64, u64),
+    last_command: (Id, u64),
 }
 
 pub struct Timeline<W> {
@@ -110,13 +121,11 @@ impl<W: Write> Timeline<W> {
                 let args = Some(Argument::Count(count.into()));
                 emit(&mut self.out, Event { args, ..slice("drain", "drain", tid, began, ended) })
             }
-            Record::Command { queue, what, started, ended, heard } => {
-                self.add_command(queue, what, (started, ended), heard)
-            }
+            Record::Command(command) => self.add_command(command),
         }
     }
 
-    fn add_command(&mut self, queue: Id, what: u32, times: (u64, u64), heard: u64) -> Result<()> {
+    fn add_command(&mut self, Command { queue, event, what, started, ended, heard }: Command) -> Result<()> {
         let number = self.queues.len() + 1;
         let queue = self.queues.entry(queue).or_insert(Queue {
             number,
@@ -125,11 +134,11 @@ impl<W: Write> Timeline<W> {
             last_command: (0, 0),
         });
         // Several handlers may be waiting for one command.
-        if std::mem::replace(&mut queue.last_command, times) == times {
+        if std::mem::replace(&mut queue.last_command, (event, ended)) == (event, ended) {
             return Ok(());
         }
-        queue.offset = queue.offset.min(heard.wrapping_sub(times.1) as i64);
-        let [started, ended] = [times.0, times.1].map(|time| time.saturating_add_signed(queue.offset));
+        queue.offset = queue.offset.min(heard.wrapping_sub(ended) as i64);
+        let [started, ended] = [started, ended].map(|time| time.saturating_add_signed(queue.offset));
         let free = queue.tracks.iter().position(|&(_, busy_until)| busy_until <= started);
         let track = free.unwrap_or(queue.tracks.len().min(MOST_TRACKS - 1));
         let is_new = track == queue.tracks.len();
@@ -197,7 +206,8 @@ mod tests {
 
     fn command(started: u64, ended: u64, heard: u64) -> Record {
         const DEVICE_EPOCH: u64 = 1 << 60;
-        Record::Command { queue: 1, what: 0x11F0, started: DEVICE_EPOCH + started, ended: DEVICE_EPOCH + ended, heard }
+        let (started, ended) = (DEVICE_EPOCH + started, DEVICE_EPOCH + ended);
+        Record::Command(Command { queue: 1, event: 2, what: 0x11F0, started, ended, heard })
     }
 
     #[test]

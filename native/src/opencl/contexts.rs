@@ -3,17 +3,16 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use clarion_core::tag::{Kind, Role};
+use clarion_core::tag::Role;
 use dashmap::DashMap;
 use once_cell::sync::Lazy;
-use opencl3::context::context::{CL_CONTEXT_DEVICES, CL_CONTEXT_REFERENCE_COUNT};
-use opencl3::device::CL_DEVICE_PLATFORM;
-use opencl3::platform::platform::{CL_PLATFORM_NAME, CL_PLATFORM_VERSION};
+use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 use rustc_hash::FxBuildHasher;
 
 use super::handle::Context;
-use super::{Id, Outcome, check, driver, events, info, info_list, present};
-use crate::callback::{Callback, holds_event};
+use super::quirks::Quirks;
+use super::{Id, Outcome, check, driver, events, info, present};
+use crate::callback::Callback;
 use crate::os::signals;
 use crate::thread::{self, Thread};
 use crate::{trampolines, watcher};
@@ -22,6 +21,7 @@ use crate::{trampolines, watcher};
 struct State {
     /// Tells this context from an earlier one at the same address.
     serial: u64,
+    quirks: Quirks,
     error_handler: Option<u64>,
     printf_handler: Option<u64>,
     /// The mailbox that stock handlers go to, or 0.
@@ -65,29 +65,20 @@ fn begin(context: Id, error_handler: Option<Callback>) {
         handler.slot.object.store(context, Relaxed);
         handler.slot.context.store(context, Relaxed);
     }
-    let (error_handler, has_destructor) =
-        (error_handler.map(|it| it.token.0), set_destructor(context, serial) == Ok(true));
-    CONTEXTS.insert(context, State { serial, error_handler, has_destructor, ..State::default() });
+    let quirks = Quirks::of(context);
+    let has_destructor = quirks.has_context_destructor && set_destructor(context, serial).is_ok();
+    let error_handler = error_handler.map(|handler| handler.token.0);
+    CONTEXTS.insert(context, State { serial, quirks, error_handler, has_destructor, ..State::default() });
+    if quirks.ignores_late_registration {
+        events::CATCH_UP.store(true, Relaxed);
+    }
     watcher::poke();
 }
 
-fn set_destructor(context: Id, serial: u64) -> Outcome<bool> {
-    let devices: Vec<Id> = info_list(driver().context_info, context, CL_CONTEXT_DEVICES)?;
-    let Some(&device) = devices.first() else { return Ok(false) };
-    let platform = info(driver().device_info, device, CL_DEVICE_PLATFORM)?;
-    let text = |name| info_list::<u8>(driver().platform_info, platform, name);
-    if text(CL_PLATFORM_NAME)?.starts_with(b"Oclgrind") {
-        // It also hangs in `clSetContextDestructorCallback`.
-        events::DRIVER_IGNORES_LATE_REGISTRATION.store(true, Relaxed);
-        return Ok(false);
-    }
-    // The loader exports the function whatever the driver's version, and would jump past an old dispatch table.
-    if !matches!(text(CL_PLATFORM_VERSION)?.strip_prefix(b"OpenCL "), Some([b'3'..=b'9', ..])) {
-        return Ok(false);
-    }
+fn set_destructor(context: Id, serial: u64) -> Outcome<()> {
     let (set, function) = (present(driver().set_context_destructor)?, trampolines::context_destructor as *const ());
     // SAFETY: the context is alive, and the trampoline has the type that OpenCL asks for.
-    check(unsafe { set(context, function as usize, serial) }).map(|()| true)
+    check(unsafe { set(context, function as usize, serial) })
 }
 
 /// The game is about to release its last reference.
@@ -108,27 +99,25 @@ pub fn reap() {
         // The state's reference and this one. Not every driver counts events, so those are looked for as well.
         let is_ours = info::<u32>(driver().context_info, context.id(), CL_CONTEXT_REFERENCE_COUNT).unwrap_or(0) <= 2;
         if is_ours && !pending_in(context.id()).any(watcher::awaits_event) {
-            end(context.id(), serial, |callback| !holds_event(callback.slot.tag()) && !is_destructor(callback));
+            end(context.id(), serial, false);
         }
     }
 }
 
 /// The driver has destroyed the context, so whatever is still pending in it will never be fired.
 pub fn destroyed(context: Id, serial: u64) {
-    end(context, serial, |_| true);
+    end(context, serial, true);
 }
 
-fn end(context: Id, serial: u64, is_orphan: impl Fn(Callback) -> bool) {
+fn end(context: Id, serial: u64, is_certain: bool) {
     if let Some((_, state)) = CONTEXTS.remove_if(&context, |_, state| state.serial == serial) {
-        // Listed now, while no other context can have this address.
-        let orphans = pending_in(context).filter(|&callback| is_orphan(callback)).collect();
+        // Listed now, while no other context can have this address. A driver whose count leaves out buffers and
+        // builds may still be busy with some, so those get longer.
+        let (soon, later) = pending_in(context).partition(|it| is_certain || it.slot.tag().kind().repeats());
         drop(state);
-        watcher::orphaned(orphans);
+        watcher::orphaned(soon, watcher::TICK / 2);
+        watcher::orphaned(later, watcher::PATIENCE);
     }
-}
-
-pub fn is_destructor(callback: Callback) -> bool {
-    callback.slot.tag().kind() == Kind::BufferDestructor
 }
 
 fn pending_in(context: Id) -> impl Iterator<Item = Callback> {
@@ -137,6 +126,10 @@ fn pending_in(context: Id) -> impl Iterator<Item = Callback> {
 
 pub fn any_exist() -> bool {
     !CONTEXTS.is_empty()
+}
+
+pub fn quirks(context: Id) -> Quirks {
+    read(context, |state| state.quirks).unwrap_or_default()
 }
 
 pub fn note_abandoned_event(context: Id) {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use clarion_core::slot::{Entry, Start};
 use clarion_core::tag::{Kind, Role, Tag};
+use opencl3::error_codes::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 use opencl3::event::{CL_COMMAND_USER, CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_TYPE};
 
 use super::handle::Event;
@@ -14,8 +15,11 @@ use crate::callback::{Callback, TABLE, holds_event};
 use crate::thread::{self, Thread};
 use crate::{tickets, trampolines, watcher};
 
+/// The status of work that can never complete, because what it waits for is gone.
+pub const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+
 /// Set once a driver is in use that never fires for an event that is already complete.
-pub static DRIVER_IGNORES_LATE_REGISTRATION: AtomicBool = AtomicBool::new(false);
+pub static CATCH_UP: AtomicBool = AtomicBool::new(false);
 
 /// Registers a reserved slot on an event. If that is refused, the slot is freed.
 #[inline]
@@ -33,7 +37,7 @@ pub fn register(callback: Callback, tag: Tag, event: Id, context: Id, awaited: i
         check(unsafe { set_callback(event, awaited, trampolines::event as *const () as usize, callback.token.0) })
     };
     attempt().inspect_err(|_| refuse(thread, callback))?;
-    if DRIVER_IGNORES_LATE_REGISTRATION.load(Relaxed) {
+    if CATCH_UP.load(Relaxed) {
         catch_up(thread, callback, awaited);
     }
     Ok(())
@@ -77,14 +81,14 @@ pub fn failure_of(event: Id) -> i32 {
     info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or(CL_COMPLETE).min(CL_COMPLETE)
 }
 
-/// Whether a slot keeps this event alive. Handlers run in about the order of their slots, so the search spreads out
+/// Whether a handler that has been fired keeps this event alive. Handlers run in about the order of their slots, so the search spreads out
 /// from the last find.
 pub fn is_held(event: Id) -> bool {
     static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
     let holds = |&index: &u32| {
         TABLE
             .slot(index)
-            .is_some_and(|slot| slot.object.load(Relaxed) == event && slot.is_pending() && holds_event(slot.tag()))
+            .is_some_and(|slot| slot.object.load(Relaxed) == event && slot.is_fired() && holds_event(slot.tag()))
     };
     let start = LAST_FOUND.load(Relaxed);
     let mut outwards = (0..TABLE.extent()).flat_map(|distance| [start + distance, start.wrapping_sub(distance)]);
@@ -93,10 +97,16 @@ pub fn is_held(event: Id) -> bool {
 
 /// The game is about to release its last reference to an event of no queue. Nobody can set a user event after that.
 pub fn losing_last_reference(event: Id, context: Id) {
-    if status_of(event) > CL_COMPLETE
-        && info(driver().event_info, event, CL_EVENT_COMMAND_TYPE) == Ok(CL_COMMAND_USER)
-        && let Ok(event) = Event::retain(event)
+    if status_of(event) <= CL_COMPLETE || info(driver().event_info, event, CL_EVENT_COMMAND_TYPE) != Ok(CL_COMMAND_USER)
     {
+        return;
+    }
+    if let Some(fail) =
+        driver().set_user_event_status.filter(|_| contexts::quirks(context).needs_abandoned_events_failed)
+    {
+        // SAFETY: the game still holds the event.
+        unsafe { fail(event, ABANDONED) };
+    } else if let Ok(event) = Event::retain(event) {
         contexts::note_abandoned_event(context);
         watcher::abandoned(event);
     }

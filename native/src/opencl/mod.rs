@@ -6,6 +6,7 @@ pub mod events;
 pub mod handle;
 pub mod kernels;
 pub mod programs;
+mod quirks;
 
 use std::ffi::c_void;
 use std::ptr::null_mut;
@@ -70,6 +71,7 @@ driver! {
     program_info: Info = "clGetProgramInfo",
     build_info: unsafe extern "system" fn(Id, Id, u32, usize, *mut c_void, *mut usize) -> i32 = "clGetProgramBuildInfo",
     set_event_callback: unsafe extern "system" fn(Id, i32, usize, u64) -> i32 = "clSetEventCallback",
+    set_user_event_status: unsafe extern "system" fn(Id, i32) -> i32 = "clSetUserEventStatus",
     set_context_destructor: unsafe extern "system" fn(Id, usize, u64) -> i32 = "clSetContextDestructorCallback",
     enqueue_native_kernel: Enqueue = "clEnqueueNativeKernel",
 }

@@ -6,9 +6,8 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clarion_core::lock;
-use clarion_core::tag::Role;
+use clarion_core::tag::{Kind, Role};
 use once_cell::sync::Lazy;
-use opencl3::error_codes::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
 use crate::callback::{Callback, holds_event};
 use crate::jvm::shutdown::GATE;
@@ -18,9 +17,9 @@ use crate::thread::{self, Thread};
 use crate::{boundary, os, tickets};
 use sweep::Sweeper;
 
-const TICK: Duration = Duration::from_millis(50);
-/// The status of work that can never complete, because what it waits for is gone.
-const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+pub const TICK: Duration = Duration::from_millis(50);
+/// How long a driver that may be busy gets, before Clarion takes its silence for final.
+pub const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 struct Chores {
@@ -58,10 +57,12 @@ pub fn abandoned(event: Event) {
     lock(&CHORES).abandoned.push(event);
 }
 
-/// Ends what a destroyed context left pending, after a tick: a driver with a pool of threads may yet deliver some.
-pub fn orphaned(callbacks: Vec<Callback>) {
-    lock(&CHORES).orphans.push((Instant::now() + TICK / 2, callbacks));
-    poke();
+/// Ends what a destroyed context left pending, after a while: a driver with a pool of threads may yet deliver some.
+pub fn orphaned(callbacks: Vec<Callback>, grace: Duration) {
+    if !callbacks.is_empty() {
+        lock(&CHORES).orphans.push((Instant::now() + grace, callbacks));
+        poke();
+    }
 }
 
 /// Whether an armed slot has an event whose end it has yet to hear of.
@@ -107,8 +108,8 @@ fn round(thread: &Thread, sweeper: &mut Sweeper) -> Duration {
 
 fn end_orphan(thread: &Thread, orphan: Callback) {
     match orphan.slot.tag_of(orphan.token) {
-        Some(tag) if holds_event(tag) => events::settle(thread, orphan, ABANDONED),
-        Some(_) if contexts::is_destructor(orphan) => orphan.fire(thread, 0),
+        Some(tag) if holds_event(tag) => events::settle(thread, orphan, events::ABANDONED),
+        Some(tag) if tag.kind() == Kind::BufferDestructor => orphan.fire(thread, 0),
         _ => orphan.cancel(thread),
     }
 }

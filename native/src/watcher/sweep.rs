@@ -6,22 +6,26 @@ use clarion_core::tag::Kind;
 use opencl3::event::{CL_COMPLETE, CL_RUNNING};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ABANDONED, TICK, awaits_event};
+use super::{PATIENCE, TICK, awaits_event};
 use crate::callback::{Callback, TABLE};
-use crate::opencl::{Id, contexts, events};
+use crate::opencl::events::{self, ABANDONED};
+use crate::opencl::{Id, contexts};
 use crate::thread::Thread;
 
-/// How long a finished event waits for a driver whose threads may be held up in a slow handler.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// How long the commands of a released context must stand still to count as stuck.
-const STANDSTILL: Duration = Duration::from_millis(90);
 const COST_OF_A_SLOT: Duration = Duration::from_nanos(2);
 const COST_OF_A_QUERY: Duration = Duration::from_nanos(50);
 
+/// Callbacks whose events have reached their status, and that the driver has not fired.
+struct Overdue {
+    callbacks: Vec<Callback>,
+    since: Instant,
+    /// When the driver last fired one of them.
+    progress: Instant,
+}
+
 #[derive(Default)]
 pub struct Sweeper {
-    /// Callbacks whose events had reached their status at that time.
-    overdue: Option<(Instant, Vec<Callback>)>,
+    overdue: Option<Overdue>,
     /// For each context that may be stuck, since when its pending events have had these statuses.
     standstills: FxHashMap<Id, (Instant, Vec<i32>)>,
 }
@@ -55,16 +59,19 @@ impl Sweeper {
 
     /// Steps in for a driver that has forgotten a finished event, but not for one that is working through a backlog.
     fn deliver_forgotten(&mut self, thread: &Thread, overdue_now: Vec<Callback>) {
-        if let Some((since, earlier)) = &self.overdue {
-            let is_waiting = |it: &Callback| it.slot.armed(it.token.index()) == Some(it.token) && awaits_event(*it);
-            if earlier.iter().all(is_waiting) {
-                if since.elapsed() < if thread.others_are_in_jvm() { PATIENCE } else { TICK } {
-                    return;
-                }
-                earlier.iter().for_each(|&callback| events::settle(thread, callback, callback.slot.tag().awaited()));
+        if let Some(Overdue { callbacks, since, progress }) = &mut self.overdue {
+            let before = callbacks.len();
+            callbacks.retain(|&it| it.slot.armed(it.token.index()) == Some(it.token) && awaits_event(it));
+            if callbacks.len() < before {
+                *progress = Instant::now();
             }
+            let is_driver_idle = progress.elapsed() >= TICK && !thread.others_are_in_jvm();
+            if !callbacks.is_empty() && !is_driver_idle && since.elapsed() < PATIENCE {
+                return;
+            }
+            callbacks.iter().for_each(|&callback| events::settle(thread, callback, callback.slot.tag().awaited()));
         }
-        self.overdue = (!overdue_now.is_empty()).then(|| (Instant::now(), overdue_now));
+        self.overdue = Some(Overdue { callbacks: overdue_now, since: Instant::now(), progress: Instant::now() });
     }
 
     /// OpenCL does not say what a command waits for, so only a standstill shows that it is an abandoned user event.
@@ -74,7 +81,7 @@ impl Sweeper {
             let statuses: Vec<i32> = waiting.iter().map(|&(_, status)| status).collect();
             let unchanged = before.remove(&context).filter(|(_, earlier)| *earlier == statuses);
             let since = unchanged.map_or_else(Instant::now, |(since, _)| since);
-            if since.elapsed() >= STANDSTILL && !statuses.contains(&CL_RUNNING) {
+            if since.elapsed() >= PATIENCE && !statuses.contains(&CL_RUNNING) {
                 waiting.into_iter().for_each(|(callback, _)| events::settle(thread, callback, ABANDONED));
             }
             self.standstills.insert(context, (since, statuses));

@@ -15,6 +15,9 @@ public final class Inbox {
     /** A thread that sleeps in Rust does not notice an interrupt, so it wakes this often to look. */
     private static final long LONGEST_SLEEP = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** If every handler drains, the nesting would be as deep as the backlog. Below this, the outer drains go on. */
+    private static final int DEEPEST_DRAIN = 8;
+
     public final int id = Native.openMailbox();
 
     private final ReentrantLock reader = new ReentrantLock();
@@ -44,7 +47,7 @@ public final class Inbox {
                 throw new InterruptedException();
             }
             int ran = Native.hasMail(id) && reader.tryLock(left, TimeUnit.NANOSECONDS) ? drainAndUnlock(false, 0) : 0;
-            if (ran > 0 || left <= 0) {
+            if (ran > 0 || left <= 0 || reader.getHoldCount() >= DEEPEST_DRAIN) {
                 return ran;
             }
             Native.sleep(id, Math.max(0, Math.min(deadline - System.nanoTime(), LONGEST_SLEEP)));
@@ -96,6 +99,9 @@ public final class Inbox {
     }
 
     private int runArrived(boolean timed, long deadline) {
+        if (reader.getHoldCount() > DEEPEST_DRAIN) {
+            return 0;
+        }
         if (running != NOTHING) {
             // Called from a handler, whose event must outlive the batch that is about to be freed.
             Native.pin(running);

@@ -34,17 +34,20 @@ final class CL10Wrappers {
 
     static CLContext clCreateContext(
             PointerBuffer properties, PointerBuffer devices, CLContextCallback handler, IntBuffer error) {
-        return ClarionCall.createContext(handler, () -> CL10.clCreateContext(properties, devices, handler, error));
+        return ClarionCall.createContext(properties, handler,
+                () -> CL10.clCreateContext(properties, devices, handler, error));
     }
 
     static CLContext clCreateContext(
             PointerBuffer properties, CLDevice device, CLContextCallback handler, IntBuffer error) {
-        return ClarionCall.createContext(handler, () -> CL10.clCreateContext(properties, device, handler, error));
+        return ClarionCall.createContext(properties, handler,
+                () -> CL10.clCreateContext(properties, device, handler, error));
     }
 
     static CLContext clCreateContextFromType(
             PointerBuffer properties, long type, CLContextCallback handler, IntBuffer error) {
-        return ClarionCall.createContext(handler, () -> CL10.clCreateContextFromType(properties, type, handler, error));
+        return ClarionCall.createContext(properties, handler,
+                () -> CL10.clCreateContextFromType(properties, type, handler, error));
     }
 
     static long nclCreateContext(

@@ -1,6 +1,7 @@
 package org.lwjgl.opencl;
 
 import java.util.function.Supplier;
+import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
@@ -46,7 +47,9 @@ final class ClarionCall {
         return new ClarionCall(handler, buffer, buffer.getParent()).run(stock);
     }
 
-    static CLContext createContext(CLContextCallback handler, Supplier<CLContext> stock) {
+    static CLContext createContext(PointerBuffer properties, CLContextCallback handler, Supplier<CLContext> stock) {
+        // LWJGL throws for a missing platform only once the context exists, which nobody could then release.
+        APIUtil.getCLPlatform(properties);
         return new ClarionCall(handler, null, null).run(stock);
     }
 
