@@ -2,6 +2,7 @@ package dev.clarion.suite.launch;
 
 import static dev.clarion.suite.rig.Child.assertMentions;
 import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Collections.emptyList;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
@@ -35,7 +36,7 @@ class DiagnosticsTest {
 
     @Test
     void thereIsNoReportByDefault() {
-        assertEquals("", Child.withAgent(Leaky.class, "none", Exit.RETURN).succeeds());
+        assertEquals(emptyList(), Child.messages(Child.withAgent(Leaky.class, "none", Exit.RETURN).succeeds()));
     }
 
     @Test

@@ -39,7 +39,7 @@ import org.lwjgl.opengl.KHRDebugCallback;
 class InstallTest {
     @Test
     void isIdempotentAndThreadSafe() {
-        assertEquals("", Child.withoutAgent(InstallsFromManyThreads.class).succeeds());
+        assertEquals(emptyList(), Child.messages(Child.withoutAgent(InstallsFromManyThreads.class).succeeds()));
     }
 
     @Test

@@ -11,9 +11,12 @@ import java.util.regex.Pattern;
 
 /** Finds the complaints of -Xcheck:jni, which the JVM prints past System.out and copies to {@code suite.vmLog}. */
 final class JniWarnings {
-    /** LWJGL's own X11 code earns some, whose top frame tells them apart. */
-    private static final Pattern WARNING = Pattern.compile(
-            "(in native method|JNI local refs|Warning: Calling other JNI)(?!.*\\R\\s+at org.lwjgl.opengl.Linux)");
+    /**
+     * LWJGL and JDK 8 leave exceptions unchecked after their own variadic calls. Rust can make only the forms that end
+     * in A, so complaints about the others are not about Clarion.
+     */
+    private static final Pattern WARNING =
+            Pattern.compile("in native method(?!.* from Call\\w+MethodV?\\b)|JNI local refs|Calling other JNI");
     private static int checked;
 
     private JniWarnings() {}
