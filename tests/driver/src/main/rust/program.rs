@@ -26,6 +26,10 @@ fn create(context: Raw<Context>) -> Result<Handle<Program>, i32> {
 
 /// `passed` is the program that the callback is given.
 fn build(program: Handle<Program>, passed: Raw<Program>, notify: OnBuilt, data: Opaque) -> Result<(), i32> {
+    while Setting::BuildsBlock.is_on() {
+        program.set_status(IN_PROGRESS);
+        std::thread::yield_now();
+    }
     let outcome = if Setting::BuildsFail.is_on() { FAILED } else { BUILT };
     if let Some(notify) = notify {
         script::admit(|| notify(passed, data))?;

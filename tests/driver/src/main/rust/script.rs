@@ -23,9 +23,10 @@ pub enum Setting {
     FailedLinkPassesNull,
     ContextResult,
     ErrorsHaveDetails,
+    BuildsBlock,
 }
 
-const COUNT: usize = Setting::ErrorsHaveDetails as usize + 1;
+const COUNT: usize = Setting::BuildsBlock as usize + 1;
 pub static SETTINGS: [AtomicI32; COUNT] = [const { AtomicI32::new(0) }; COUNT];
 
 pub type Job = Box<dyn FnOnce() + Send>;

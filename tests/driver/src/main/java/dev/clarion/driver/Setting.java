@@ -31,7 +31,9 @@ public enum Setting {
     /** The error with which context creation fails, after reporting "no context" to the error callback. */
     CONTEXT_RESULT,
     /** A reported error has its own bytes, terminator included, as {@code private_info}. */
-    ERRORS_HAVE_DETAILS;
+    ERRORS_HAVE_DETAILS,
+    /** A build, compile or link keeps its caller for as long as this is on. */
+    BUILDS_BLOCK;
 
     public void set(int value) {
         Natives.set(ordinal(), value);

@@ -1,7 +1,9 @@
 package dev.clarion.suite.opencl;
 
 import static dev.clarion.suite.rig.Rig.*;
+import static java.util.stream.Collectors.toList;
 
+import dev.clarion.Futures;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.BusyGame;
 import dev.clarion.suite.rig.Child;
@@ -9,7 +11,10 @@ import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Exit;
 import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Threads;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,6 +38,23 @@ class ExitTest {
     @Test
     void fromInsideAHandler() {
         Child.withAgent(QuittingHandler.class).endsWith(Exit.SYSTEM_EXIT.status);
+    }
+
+    @Test
+    void whileAFutureIsBuilding() {
+        Driver.assumeCompiler();
+        Child.withAgent(BuildingGame.class).endsWith(Exit.SYSTEM_EXIT.status);
+    }
+
+    static final class BuildingGame {
+        public static void main(String[] arguments) throws Exception {
+            Rig rig = new Rig();
+            // Options that never recur keep the driver's cache from answering.
+            List<Future<?>> builds = Stream.generate(() -> "-DUNIQUE=" + System.nanoTime()).limit(20)
+                    .map(options -> Futures.build(rig.program(GOOD_SOURCE), options, Runnable::run)).collect(toList());
+            Await.result(builds.get(0));
+            Exit.SYSTEM_EXIT.take();
+        }
     }
 
     static final class BlockedGame {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
 
+import dev.clarion.EventTimes;
 import dev.clarion.Mailbox;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Heard;
@@ -70,6 +71,20 @@ class MailboxTest extends MailboxFixture {
         });
         check(clFinish(rig.queue));
         Await.drained(1, mailbox);
+    }
+
+    @Test
+    void eventsAndTicketsOutliveAContextThatAHandlerReleases() {
+        CLEvent upload = rig.finishedUpload();
+        long ticket = mailbox.track(upload);
+        for (int i = 0; i < 2; i++) {
+            mailbox.onComplete(upload, (event, status) -> {
+                rig.close();
+                assertEquals(CL_COMPLETE, EventTimes.of(event).status());
+            });
+        }
+        Await.drained(2, mailbox);
+        Await.until("the ticket", () -> mailbox.status(ticket) == CL_COMPLETE);
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL12.*;
 
+import dev.clarion.Kind;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.OpenCLTest;
@@ -40,6 +41,22 @@ class RightObjectTest extends OpenCLTest {
         }
         rig.open(gate);
         assertHeard(released, events);
+    }
+
+    @Test
+    void whichTheHandlerCanStillQueryAndRetain() {
+        CLEvent gate = rig.userEvent();
+        check(clReleaseEvent(listen(rig.upload(gate), (event, status) -> {
+            assertEquals(CL_COMPLETE, event.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS));
+            check(clRetainEvent(event));
+            events.add(event);
+        })));
+        rig.open(gate);
+        awaitFreed(Kind.EVENT);
+        CLEvent kept = events.awaitOne();
+        assertSame(kept, rig.queue.getCLEvent(kept.getPointer()));
+        assertEquals(CL_COMPLETE, kept.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS));
+        check(clReleaseEvent(kept));
     }
 
     @Test

@@ -19,12 +19,11 @@ public abstract class CheckedTest {
     /** A test that expects exceptions takes them out. */
     protected final Heard<Throwable> uncaught = new Heard<>();
     protected final Census census = new Census();
-    private Statistics before;
+    private final Statistics before = Clarion.statistics();
 
     @BeforeEach
     final void startChecks() {
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> uncaught.add(thrown));
-        before = Clarion.statistics();
     }
 
     @AfterEach

@@ -84,6 +84,19 @@ class BackgroundBuildTest extends ScriptedTest {
     }
 
     @Test
+    void aFutureDoesNotStallItsCallerAndSurvivesTheEndOfItsContext() {
+        Setting.BUILDS_BLOCK.on();
+        CLProgram program = rig.program(GOOD_SOURCE);
+        Future<CLProgram> future = Futures.build(program, "", Runnable::run);
+        Await.until("the build to start",
+                () -> program.getBuildInfoInt(rig.device, CL_PROGRAM_BUILD_STATUS) == CL_BUILD_IN_PROGRESS);
+        rig.close();
+        assertFalse(future.isDone());
+        Setting.BUILDS_BLOCK.off();
+        assertEquals(CL_INVALID_PROGRAM, Await.failure(BuildFailure.class, future).code());
+    }
+
+    @Test
     void allOfFailsWithTheFirstFailure() {
         List<CLEvent> gates = asList(rig.userEvent(), rig.userEvent());
         Future<List<CLEvent>> all = Futures.allOf(gates, Runnable::run);

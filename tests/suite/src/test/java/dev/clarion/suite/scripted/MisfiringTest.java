@@ -14,7 +14,9 @@ import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.Markers;
 import dev.clarion.suite.rig.OneShot;
+import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Threads;
+import java.util.HashSet;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -51,13 +53,16 @@ class MisfiringTest extends ScriptedTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BUILD", "COMPILE", "LINK", "DESTRUCTOR", "NATIVE_KERNEL"})
-    void whenItNeverFiresTheHandlerEndsWithItsContext(OneShot shot) {
+    @ValueSource(ints = {0, 1})
+    void whenItNeverFiresEachHandlerEndsWithItsContext(int openCL3) {
+        Setting.OPENCL_3.set(openCL3);
         Setting.EXTRA_FIRINGS.set(-1);
-        shot.provoke(rig, census, calls::incrementAndGet);
-        rig.close();
+        Heard<OneShot> ran = new Heard<>();
+        try (Rig mine = newRig(null)) {
+            for (OneShot shot : OneShot.values()) shot.provoke(mine, census, () -> ran.add(shot));
+        }
         census.assertCollected();
-        assertTrue(calls.get() <= 1);
+        assertEquals(ran.size(), new HashSet<>(ran.soFar()).size());
     }
 
     @ParameterizedTest

@@ -56,6 +56,8 @@ class RandomOrderTest extends ScriptedTest {
         model.destroy();
         finishCommands(CL_COMPLETE);
         mailbox.close();
+        // Clarion takes a while to give up on stuck work, so most seeds have the driver do it.
+        if (seed % 16 != 0) DriverThreads.cancelAll();
         Await.until("every handler", () -> contexts.stream().allMatch(Model::allWereHeard));
         DriverThreads.cancelAll();
         census.assertCollected();

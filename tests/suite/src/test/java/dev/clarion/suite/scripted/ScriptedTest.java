@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.clarion.Statistics;
 import dev.clarion.driver.DriverObject;
 import dev.clarion.driver.DriverThreads;
 import dev.clarion.driver.Setting;
@@ -34,6 +35,7 @@ abstract class ScriptedTest extends CheckedTest {
         for (DriverObject kind : DriverObject.values()) {
             Await.until("each " + kind + " to be released", () -> kind.alive() <= aliveBefore.get(kind.ordinal()));
         }
+        Await.until("each thread to be detached", () -> growth(Statistics::attachedThreads) <= 0);
         assertEquals(deadUsesBefore, DriverObject.deadUses(), "calls that named a destroyed object");
     }
 

@@ -17,6 +17,8 @@ import dev.clarion.suite.rig.Markers;
 import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Threads;
 import java.util.HashSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,11 +102,13 @@ class ThreadOddityTest extends ScriptedTest {
     }
 
     @Test
-    void aCallbackInsideANearlyFullJavaStackIsNotLost() throws Exception {
-        CLEvent gate = listen(rig.userEvent(), noteThread);
-        Await.result(Threads.start(() -> openAtTheDeepest(gate)));
-        Await.until("the handler, or the report of its overflow", () -> threads.size() + uncaught.size() > 0);
-        uncaught.take(uncaught.size());
+    void noCallbackIsLostAtAnyDepthOfAFullJavaStack() throws Exception {
+        AtomicInteger calls = new AtomicInteger();
+        CLEventCallback count = onEvent(calls::incrementAndGet);
+        CLEvent[] gates = Stream.generate(() -> listen(rig.userEvent(), count)).limit(2000).toArray(CLEvent[]::new);
+        rig.open(listen(rig.userEvent(), count));
+        Await.result(Threads.start(() -> openWhileUnwinding(gates)));
+        Await.count(gates.length + 1, calls::get);
     }
 
     @Test
@@ -119,11 +123,16 @@ class ThreadOddityTest extends ScriptedTest {
         }
     }
 
-    private static void openAtTheDeepest(CLEvent gate) {
+    /** Overflows the stack, and opens one gate in each frame on the way back. Returns how many are open. */
+    private static int openWhileUnwinding(CLEvent[] gates) {
+        int open = 0;
         try {
-            openAtTheDeepest(gate);
+            open = openWhileUnwinding(gates);
+            if (open == gates.length) return open;
+            clSetUserEventStatus(gates[open], CL_COMPLETE);
+            return open + 1;
         } catch (StackOverflowError full) {
-            clSetUserEventStatus(gate, CL_COMPLETE);
+            return open;
         }
     }
 

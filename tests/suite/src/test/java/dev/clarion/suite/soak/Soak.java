@@ -1,5 +1,6 @@
 package dev.clarion.suite.soak;
 
+import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
@@ -86,8 +87,22 @@ public final class Soak {
         });
         threads.await();
         Await.until("the batch", () -> mailbox.drain() == 0 && Clarion.statistics().pending(Kind.EVENT) == 0);
+        churn();
         batches++;
         for (int index = 0; index < BATCH; index++) assertEquals(batches, calls.get(index), "lost or doubled");
+    }
+
+    /** Contexts, mailboxes, tickets and threads that come and go must leave nothing behind either. */
+    private static void churn() {
+        try (Rig passing = new Rig(onError(text -> { })); Mailbox box = new Mailbox();
+                DriverThreads brief = DriverThreads.fresh(2)) {
+            Markers.each(passing.queue, 100, (marker, index) -> box.track(marker));
+            brief.reportError(passing.context.getPointer(), new byte[1], 10);
+            box.route(passing.context);
+            brief.reportError(passing.context.getPointer(), new byte[1], 10);
+            brief.complete();
+            brief.await();
+        }
     }
 
     private static void exitUnderLoad(int exits) {
