@@ -34,27 +34,27 @@ class ConsumerTest extends PlayersMachine {
         start(tool).output();
     }
 
-    private void buildWithGradleAndPlay(Path repository) throws Exception {
+    private void buildWithGradleAndPlay(Path repository, String version) throws Exception {
         run(System.getProperty("gradle"), "--no-daemon", "installDist",
-                "-PclarionRepository=" + repository.toUri(), "-PclarionVersion=" + VERSION);
+                "-PclarionRepository=" + repository.toUri(), version);
         jvm("build/install/game/lib/*", "game.InstallingGame").heardThroughClarion(1).gotMail(1);
     }
 
     @Test
     void gradleFromAMavenRepository() throws Exception {
         layOutGame("gradle/build.gradle", "gradle/settings.gradle");
-        buildWithGradleAndPlay(REPOSITORY);
+        buildWithGradleAndPlay(REPOSITORY, "-PclarionVersion=" + VERSION);
     }
 
     @Test
     void gradleFromAGitUrl() throws Exception {
         // The working tree, not its last commit, is what is under test.
         Path repository = home.resolve("clarion");
-        run("sh", "-ec", "git init -q \"$0\"; cd \"$0\"; git --work-tree=\"$1\" add --all; "
-                + "git -c user.name=Test -c user.email=test@example.org commit -qm Snapshot; git tag \"$2\"",
-                repository.toString(), CHECKOUT.toString(), VERSION);
+        run("sh", "-ec", "git init -qb main \"$0\"; cd \"$0\"; git --work-tree=\"$1\" add --all; "
+                + "git -c user.name=Test -c user.email=test@example.org commit -qm Snapshot",
+                repository.toString(), CHECKOUT.toString());
         layOutGame("gradle/build.gradle", "git/settings.gradle");
-        buildWithGradleAndPlay(repository);
+        buildWithGradleAndPlay(repository, "-PclarionBranch=main");
     }
 
     @Test
