@@ -4,6 +4,7 @@ import static dev.clarion.suite.rig.Child.assertMentions;
 import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
 import static org.junit.jupiter.api.Assertions.*;
 
@@ -45,6 +46,11 @@ class InstallTest {
     @Test
     void isHarmlessUnderTheAgent() {
         assertEquals(emptyList(), Child.messages(Child.withAgent(InstallsFromManyThreads.class).succeeds()));
+    }
+
+    @Test
+    void theAgentCopesWithThreadsThatLoadLwjglAtOnce() {
+        assertEquals(emptyList(), Child.messages(Child.withAgent(LoadsFromManyThreads.class).succeeds()));
     }
 
     @Test
@@ -105,6 +111,16 @@ class InstallTest {
             });
             Installation.assertClarionDelivers();
             Clarion.install();
+            Installation.assertClarionDelivers();
+        }
+    }
+
+    static final class LoadsFromManyThreads {
+        public static void main(String[] arguments) throws Exception {
+            List<String> names = asList("opencl.CL", "opencl.CL10", "opencl.CL11", "opencl.CallbackUtil",
+                    "opencl.CLObjectRegistry", "opencl.OpenCLException", "opengl.GL43", "opengl.CallbackUtil");
+            Threads.race(names.size(),
+                    index -> assertDoesNotThrow(() -> Class.forName("org.lwjgl." + names.get(index))));
             Installation.assertClarionDelivers();
         }
     }

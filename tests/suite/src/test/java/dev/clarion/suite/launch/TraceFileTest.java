@@ -60,9 +60,7 @@ class TraceFileTest {
     @EnabledOnOs(OS.LINUX)
     void isCompleteAfterCtrlC() throws IOException {
         Path file = folder.resolve("trace.json");
-        // A build that runs in the background hands down an ignored SIGINT, which the JVM would respect.
-        Child.withAgentOptions("trace=" + file, Interrupted.class)
-                .launchedBy("env", "--default-signal=INT").endsWith(128 + 2);
+        Child.withAgentOptions("trace=" + file, Interrupted.class).endsByCtrlC();
         assertComplete(new Trace(file));
     }
 
@@ -124,8 +122,7 @@ class TraceFileTest {
     static final class Interrupted {
         public static void main(String[] arguments) throws IOException {
             Game.play(CALLBACKS);
-            new ProcessBuilder("sh", "-c", "kill -INT $PPID").start();
-            Threads.blockForever();
+            Child.pressCtrlC();
         }
     }
 

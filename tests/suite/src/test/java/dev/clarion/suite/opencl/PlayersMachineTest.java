@@ -21,6 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.lwjgl.opencl.CLKernel;
+import org.lwjgl.opencl.CLProgram;
 
 /** What a machine without development packages, and without libjsig, needs. */
 @EnabledOnOs(OS.LINUX)
@@ -46,6 +48,20 @@ class PlayersMachineTest {
         Child.withAgent(TrapsSignals.class).succeeds();
     }
 
+    @Test
+    void ctrlCStillRunsShutdownHooks() {
+        assertMentions(Child.withAgent(Interrupted.class).endsByCtrlC(), "the game was saved");
+    }
+
+    static final class Interrupted {
+        public static void main(String[] arguments) throws IOException {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("the game was saved")));
+            Rig rig = new Rig();
+            check(clBuildProgram(rig.program(GOOD_SOURCE), rig.device, "", null));
+            Child.pressCtrlC();
+        }
+    }
+
     static final class Loads {
         public static void main(String[] arguments) {
             assertTrue(new Rig().finishedUpload().isValid());
@@ -59,7 +75,7 @@ class PlayersMachineTest {
         public static void main(String[] arguments) {
             Rig rig = new Rig();
             trap();
-            check(clBuildProgram(rig.program(GOOD_SOURCE), rig.device, "", null));
+            divideByZeroInAKernel(rig);
             trap();
             CountDownLatch inHandler = new CountDownLatch(1);
             OneShot.COMMAND.provoke(new Rig(), new Census(), () -> {
@@ -67,6 +83,16 @@ class PlayersMachineTest {
                 inHandler.countDown();
             });
             Await.latch(inHandler);
+        }
+
+        /** OpenCL allows that, and PoCL survives it by a signal handler of its own. */
+        private static void divideByZeroInAKernel(Rig rig) {
+            CLProgram program = rig.program("kernel void divide(global int *out, int by) { out[0] = 7 / by; }");
+            check(clBuildProgram(program, rig.device, "", null));
+            trap();
+            CLKernel kernel = clCreateKernel(program, "divide", null).setArg(0, rig.buffer(4)).setArg(1, 0);
+            check(clEnqueueTask(rig.queue, kernel, null, null));
+            check(clFinish(rig.queue));
         }
 
         /** More than once, since some drivers' handlers give way after the first signal. */

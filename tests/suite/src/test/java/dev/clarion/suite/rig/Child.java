@@ -60,11 +60,6 @@ public final class Child {
         return this;
     }
 
-    public Child launchedBy(String... command) {
-        launcher.addAll(Arrays.asList(command));
-        return this;
-    }
-
     public Child firstOnClassPath(Path entry) {
         classPath = entry + File.pathSeparator + classPath;
         return this;
@@ -72,6 +67,19 @@ public final class Child {
 
     public String succeeds() {
         return endsWith(0);
+    }
+
+    /** For a program that calls {@link #pressCtrlC}, on Linux. */
+    public String endsByCtrlC() {
+        // A build that runs in the background hands down an ignored SIGINT, which the JVM would respect.
+        launcher.addAll(Arrays.asList("env", "--default-signal=INT"));
+        return endsWith(128 + 2);
+    }
+
+    /** Interrupts the calling process. */
+    public static void pressCtrlC() throws IOException {
+        new ProcessBuilder("sh", "-c", "kill -INT $PPID").start();
+        Threads.blockForever();
     }
 
     /** Runs the program to its end, checks its status, and returns all that it printed. */
