@@ -10,6 +10,7 @@ mod message;
 mod observe;
 mod opencl;
 mod os;
+mod service;
 mod thread;
 mod tickets;
 mod trampolines;

@@ -7,7 +7,7 @@ use clarion_core::tag::Kind;
 use crate::boundary::contain;
 use crate::callback::Callback;
 use crate::message::{self, Message};
-use crate::opencl::{contexts, events, kernels, programs};
+use crate::opencl::{chains, contexts, events, kernels, programs};
 use crate::{thread, wire};
 
 /// Runs `work` if the token is that of a registration of this kind.
@@ -22,6 +22,10 @@ pub extern "system" fn event(event: u64, status: i32, token: u64) {
         let status = if status == 0 { events::failure_of(event) } else { status };
         events::settle(thread::current(), callback, status);
     });
+}
+
+pub extern "system" fn chain(_event: u64, _status: i32, queue: u64) {
+    contain(|| chains::head_finished(thread::current(), queue));
 }
 
 pub extern "system" fn program(program: u64, token: u64) {

@@ -43,8 +43,9 @@ pub fn table() -> Vec<Native> {
         }
         fn replaced(token: u64) -> () { Ok(observe::replaced(current(), callback(token)?)) }
 
-        fn watchEvent(token: u64, tag: u32, event: u64, context: u64, awaited: i32, mailbox: u32) -> i32 {
-            Ok(events::register(callback(token)?, Tag(tag), event, context, awaited, mailbox).err().unwrap_or(0))
+        fn watchEvent(token: u64, tag: u32, event: u64, context: u64, last_of: u64, awaited: i32, mailbox: u32) -> i32 {
+            let target = events::Target { event, context, last_of, awaited };
+            Ok(events::register(callback(token)?, Tag(tag), target, mailbox).err().unwrap_or(0))
         }
         fn eventFailed() -> () { Ok(watcher::poke()) }
         fn losingEvent(event: u64, context: u64) -> () { Ok(events::losing_last_reference(event, context)) }

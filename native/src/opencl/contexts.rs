@@ -69,8 +69,8 @@ fn begin(context: Id, error_handler: Option<Callback>) {
     let has_destructor = quirks.has_context_destructor && set_destructor(context, serial).is_ok();
     let error_handler = error_handler.map(|handler| handler.token.0);
     CONTEXTS.insert(context, State { serial, quirks, error_handler, has_destructor, ..State::default() });
-    if quirks.ignores_late_registration {
-        events::CATCH_UP.store(true, Relaxed);
+    if quirks.ignores_late_registration || quirks.has_costly_callbacks {
+        events::QUIRKS_MATTER.store(true, Relaxed);
     }
     watcher::poke();
 }

@@ -10,7 +10,7 @@ use opencl3::error_codes::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 use opencl3::event::{CL_COMMAND_USER, CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_TYPE};
 
 use super::handle::Event;
-use super::{Id, Outcome, check, contexts, driver, info, present};
+use super::{Id, Outcome, chains, check, contexts, driver, info, present};
 use crate::callback::{Callback, TABLE, holds_event};
 use crate::thread::{self, Thread};
 use crate::{tickets, trampolines, watcher};
@@ -18,29 +18,63 @@ use crate::{tickets, trampolines, watcher};
 /// The status of work that can never complete, because what it waits for is gone.
 pub const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
-/// Set once a driver is in use that never fires for an event that is already complete.
-pub static CATCH_UP: AtomicBool = AtomicBool::new(false);
+/// Set once a driver is in use whose quirks bear on a registration. Others never pay for the look-up.
+pub static QUIRKS_MATTER: AtomicBool = AtomicBool::new(false);
+
+/// What a registration waits for.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub event: Id,
+    pub context: Id,
+    /// The event's queue if no later event of it is known; else 0.
+    pub last_of: Id,
+    pub awaited: i32,
+}
 
 /// Registers a reserved slot on an event. If that is refused, the slot is freed.
 #[inline]
-pub fn register(callback: Callback, tag: Tag, event: Id, context: Id, awaited: i32, mailbox: u32) -> Outcome<()> {
-    let thread = thread::current();
+pub fn register(callback: Callback, tag: Tag, target: Target, mailbox: u32) -> Outcome<()> {
+    let (thread, Target { event, context, awaited, .. }) = (thread::current(), target);
     let attempt = || {
-        let (set_callback, object) = (present(driver().set_event_callback)?, Event::retain(event)?.into_owned());
+        let object = Event::retain(event)?.into_owned();
         let (mailbox, note) = match tag.role() {
             Role::Stock => (contexts::route_of(context), 0),
             Role::Ticket => (mailbox, tickets::pending_note(callback.token)),
             _ => (mailbox, 0),
         };
         callback.register(thread, Entry { tag: tag.awaiting(awaited), object, context, mailbox, note }, Start::Armed);
-        // SAFETY: the event is alive, and the trampoline has the type that OpenCL asks for.
-        check(unsafe { set_callback(event, awaited, trampolines::event as *const () as usize, callback.token.0) })
+        if QUIRKS_MATTER.load(Relaxed) {
+            listen_with_quirks(thread, callback, target)
+        } else {
+            listen(callback, target)
+        }
     };
-    attempt().inspect_err(|_| refuse(thread, callback))?;
-    if CATCH_UP.load(Relaxed) {
-        catch_up(thread, callback, awaited);
+    attempt().inspect_err(|_| refuse(thread, callback))
+}
+
+#[inline]
+fn listen(callback: Callback, target: Target) -> Outcome<()> {
+    set_callback(target.event, target.awaited, trampolines::event as *const (), callback.token.0)
+}
+
+#[inline(never)]
+fn listen_with_quirks(thread: &Thread, callback: Callback, target: Target) -> Outcome<()> {
+    let quirks = contexts::quirks(target.context);
+    let can_chain = quirks.has_costly_callbacks && target.awaited == CL_COMPLETE && target.last_of != 0;
+    if !(can_chain && chains::join(target.last_of, callback)) {
+        listen(callback, target)?;
+    }
+    if quirks.ignores_late_registration {
+        catch_up(thread, callback, target.awaited);
     }
     Ok(())
+}
+
+/// `trampoline` must be one of the two for events.
+#[inline]
+pub(super) fn set_callback(event: Id, awaited: i32, trampoline: *const (), user_data: u64) -> Outcome<()> {
+    // SAFETY: the event is alive, and the trampoline has the type that OpenCL asks for.
+    check(unsafe { present(driver().set_event_callback)?(event, awaited, trampoline as usize, user_data) })
 }
 
 #[cold]
@@ -81,8 +115,8 @@ pub fn failure_of(event: Id) -> i32 {
     info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or(CL_COMPLETE).min(CL_COMPLETE)
 }
 
-/// Whether a handler that has been fired keeps this event alive. Handlers run in about the order of their slots, so the search spreads out
-/// from the last find.
+/// Whether a handler that has been fired keeps this event alive. Handlers run in about the order of their slots, so
+/// the search spreads out from the last find.
 pub fn is_held(event: Id) -> bool {
     static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
     let holds = |&index: &u32| {

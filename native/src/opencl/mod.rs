@@ -1,6 +1,7 @@
 //! Clarion's own calls to the driver. They go to the addresses that LWJGL uses: `opencl3` would load a second OpenCL
 //! library, which need not be the same one, so only its constants and error names serve here.
 
+pub mod chains;
 pub mod contexts;
 pub mod events;
 pub mod handle;
@@ -64,6 +65,7 @@ driver! {
     release_context: Count = "clReleaseContext",
     event_info: Info = "clGetEventInfo",
     event_profiling_info: Info = "clGetEventProfilingInfo",
+    queue_info: Info = "clGetCommandQueueInfo",
     context_info: Info = "clGetContextInfo",
     device_info: Info = "clGetDeviceInfo",
     platform_info: Info = "clGetPlatformInfo",

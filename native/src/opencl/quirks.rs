@@ -14,6 +14,8 @@ pub struct Quirks {
     /// It hangs once an unset user event is released, unless that event is failed first. Elsewhere that is not done:
     /// a failed event may cost the game its context, and PoCL 3.1 can abort on one.
     pub needs_abandoned_events_failed: bool,
+    /// Each event callback costs the enqueueing thread microseconds.
+    pub has_costly_callbacks: bool,
 }
 
 impl Quirks {
@@ -28,14 +30,15 @@ impl Quirks {
     }
 
     fn of_platform(name: &[u8], version: &[u8]) -> Self {
-        let is_oclgrind = name.starts_with(b"Oclgrind");
+        let (is_oclgrind, is_nvidia) = (name.starts_with(b"Oclgrind"), name.starts_with(b"NVIDIA"));
         // The loader exports the function whatever the driver's version, and would jump past an old dispatch table.
         let is_opencl_3 = matches!(version.strip_prefix(b"OpenCL "), Some([b'3'..=b'9', ..]));
         Self {
             // Oclgrind's hangs.
             has_context_destructor: is_opencl_3 && !is_oclgrind,
             ignores_late_registration: is_oclgrind,
-            needs_abandoned_events_failed: name.starts_with(b"Intel"),
+            needs_abandoned_events_failed: is_nvidia || name.starts_with(b"Intel"),
+            has_costly_callbacks: is_nvidia,
         }
     }
 }

@@ -12,8 +12,9 @@ use once_cell::sync::Lazy;
 use crate::callback::{Callback, holds_event};
 use crate::jvm::shutdown::GATE;
 use crate::opencl::handle::Event;
-use crate::opencl::{contexts, events};
-use crate::thread::{self, Thread};
+use crate::opencl::{chains, contexts, events};
+use crate::service::Service;
+use crate::thread::Thread;
 use crate::{boundary, os, tickets};
 use sweep::Sweeper;
 
@@ -35,15 +36,11 @@ impl Chores {
 }
 
 static CHORES: Lazy<Mutex<Chores>> = Lazy::new(Mutex::default);
-static WATCHER: once_cell::sync::OnceCell<std::thread::Thread> = once_cell::sync::OnceCell::new();
+static WATCHER: Service = Service::new("Clarion watcher", watch);
 
-/// Asks for a sweep soon, and starts the watcher if need be.
+/// Asks for a sweep soon.
 pub fn poke() {
-    let start =
-        || std::thread::Builder::new().name("Clarion watcher".into()).spawn(watch).map(|it| it.thread().clone());
-    if let Ok(watcher) = WATCHER.get_or_try_init(start) {
-        watcher.unpark();
-    }
+    WATCHER.wake();
 }
 
 /// Takes over a fired callback whose own thread the JVM would not take, as when the heap is full.
@@ -71,9 +68,7 @@ pub fn awaits_event(callback: Callback) -> bool {
     holds_event(tag) && callback.object() != 0 && (tag.role() != Role::Ticket || tickets::is_pending(callback))
 }
 
-fn watch() {
-    let thread = thread::current();
-    thread.attachment.own_name.set(Some("Clarion watcher"));
+fn watch(thread: &Thread) {
     let mut sweeper = Sweeper::default();
     // Inside the gate, so that the driver is not called while it shuts down.
     while let Some(inside) = GATE.enter(&thread.shared.in_jvm) {
@@ -100,6 +95,7 @@ fn round(thread: &Thread, sweeper: &mut Sweeper) -> Duration {
     };
     retries.into_iter().for_each(|(callback, status)| callback.run(thread, status));
     orphans.into_iter().flat_map(|(_, orphans)| orphans).for_each(|orphan| end_orphan(thread, orphan));
+    chains::rescue(thread);
     let effort = sweeper.sweep(thread, &abandoned.iter().map(Event::id).collect());
     drop(abandoned);
     contexts::reap();

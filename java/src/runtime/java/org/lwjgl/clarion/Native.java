@@ -15,7 +15,8 @@ public final class Native {
     public static native void arm(long token, int tag, long object, long context, boolean held);
     static native void replaced(long token);
 
-    public static native int watchEvent(long token, int tag, long event, long context, int awaited, int mailbox);
+    public static native int watchEvent(
+            long token, int tag, long event, long context, long lastOf, int awaited, int mailbox);
     public static native void eventFailed();
     public static native void losingEvent(long event, long context);
     public static native boolean isHeld(long event);

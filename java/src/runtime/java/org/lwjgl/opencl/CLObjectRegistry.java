@@ -5,16 +5,16 @@ import java.util.List;
 
 /**
  * Stands in for LWJGL's class, which handlers on other threads corrupt, and whose hash leaves most buckets empty. This
- * one is an open-addressed table under a lock, and makes no garbage.
+ * one is an open-addressed table that is changed under its lock, and makes no garbage.
  */
 class CLObjectRegistry<T extends CLObjectChild<?>> {
     private static final int FIRST_CAPACITY = 8;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-    /** 0 marks a free place; no valid object has that address. */
-    private long[] addresses = new long[FIRST_CAPACITY];
-    private Object[] objects = new Object[FIRST_CAPACITY];
+    /** Never more than half full. */
+    private volatile Object[] objects = new Object[FIRST_CAPACITY];
     private int size;
+    private T newest;
 
     CLObjectRegistry() {
     }
@@ -23,87 +23,100 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
         return size == 0;
     }
 
+    /** A find needs no lock. A miss does, since the object may just have been moving. */
     @SuppressWarnings("unchecked")
-    final synchronized T getObject(long address) {
-        return (T) objects[find(address)];
+    final T getObject(long address) {
+        Object[] table = objects;
+        Object found = table[find(table, address)];
+        if (found != null && address(found) == address) {
+            return (T) found;
+        }
+        synchronized (this) {
+            return (T) objects[find(objects, address)];
+        }
     }
 
     final boolean hasObject(long address) {
         return getObject(address) != null;
     }
 
+    /** Whether it is still registered, and none has been since. Only a hint if other threads register. */
+    final boolean isNewest(T object) {
+        return newest == object;
+    }
+
     /** A snapshot, since LWJGL releases the objects while it iterates. */
     @SuppressWarnings("unchecked")
     final synchronized Iterable<FastLongMap.Entry<T>> getAll() {
         List<FastLongMap.Entry<T>> all = new ArrayList<>(size);
-        for (int place = 0; place < objects.length; place++) {
-            if (objects[place] != null) {
-                all.add(new FastLongMap.Entry<>(addresses[place], (T) objects[place], null));
+        for (Object object : objects) {
+            if (object != null) {
+                all.add(new FastLongMap.Entry<>(address(object), (T) object, null));
             }
         }
         return all;
     }
 
     synchronized void registerObject(T object) {
-        if (2 * size >= addresses.length) {
+        if (2 * size >= objects.length) {
             grow();
         }
-        put(object.getPointerUnsafe(), object);
+        Object[] table = objects;
+        int place = find(table, address(object));
+        if (table[place] == null) {
+            size++;
+        }
+        table[place] = object;
+        newest = object;
     }
 
     /** The driver may have reused the address already, so only this very object is removed. */
     synchronized void unregisterObject(T object) {
-        int gap = find(object.getPointerUnsafe());
-        if (objects[gap] != object) {
+        Object[] table = objects;
+        int gap = find(table, address(object));
+        if (table[gap] != object) {
             return;
         }
-        int mask = addresses.length - 1;
-        for (int place = (gap + 1) & mask; addresses[place] != 0; place = (place + 1) & mask) {
+        if (newest == object) {
+            newest = null;
+        }
+        int mask = table.length - 1;
+        for (int place = (gap + 1) & mask; table[place] != null; place = (place + 1) & mask) {
             // An entry moves back into the gap unless that lies before its home.
-            if (((place - home(addresses[place])) & mask) >= ((place - gap) & mask)) {
-                addresses[gap] = addresses[place];
-                objects[gap] = objects[place];
+            if (((place - hash(address(table[place]))) & mask) >= ((place - gap) & mask)) {
+                table[gap] = table[place];
                 gap = place;
             }
         }
-        addresses[gap] = 0;
-        objects[gap] = null;
+        table[gap] = null;
         size--;
     }
 
-    private void put(long address, Object object) {
-        int place = find(address);
-        if (addresses[place] == 0) {
-            size++;
+    private void grow() {
+        Object[] roomier = new Object[2 * objects.length];
+        for (Object object : objects) {
+            if (object != null) {
+                roomier[find(roomier, address(object))] = object;
+            }
         }
-        addresses[place] = address;
-        objects[place] = object;
+        objects = roomier;
     }
 
     /** Where the address is, or else the free place where it belongs. */
-    private int find(long address) {
-        int place = home(address);
-        while (addresses[place] != address && addresses[place] != 0) {
-            place = (place + 1) & (addresses.length - 1);
-        }
-        return place;
-    }
-
-    private int home(long address) {
-        return (int) (address * GOLDEN_RATIO >>> 32) & (addresses.length - 1);
-    }
-
-    private void grow() {
-        long[] oldAddresses = addresses;
-        Object[] oldObjects = objects;
-        Object[] roomier = new Object[2 * objects.length];
-        addresses = new long[roomier.length];
-        objects = roomier;
-        size = 0;
-        for (int place = 0; place < oldObjects.length; place++) {
-            if (oldObjects[place] != null) {
-                put(oldAddresses[place], oldObjects[place]);
+    private static int find(Object[] table, long address) {
+        for (int place = hash(address);; place++) {
+            Object object = table[place & (table.length - 1)];
+            if (object == null || address(object) == address) {
+                return place & (table.length - 1);
             }
         }
+    }
+
+    private static int hash(long address) {
+        return (int) (address * GOLDEN_RATIO >>> 32);
+    }
+
+    private static long address(Object object) {
+        return ((CLObject) object).getPointerUnsafe();
     }
 }

@@ -78,6 +78,8 @@ public final class ClarionEvents {
 
     private static int watch(long token, int tag, CLEvent event, int awaited, int mailbox) {
         long context = event.getParent().getPointerUnsafe();
-        return Native.watchEvent(token, tag, event.getPointerUnsafe(), context, awaited, mailbox);
+        CLCommandQueue queue = event.getCLCommandQueue();
+        long lastOf = queue != null && queue.getCLEventRegistry().isNewest(event) ? queue.getPointerUnsafe() : 0;
+        return Native.watchEvent(token, tag, event.getPointerUnsafe(), context, lastOf, awaited, mailbox);
     }
 }
