@@ -121,6 +121,9 @@ pub fn join_at_exit() {
         let crews = CREWS.lock().unwrap().clone();
         crews.iter().for_each(|crew| crew.join());
     }
-    // SAFETY: the library stays loaded until the process ends.
-    unsafe { libc::atexit(join_all) };
+    // Windows has ended the threads before a library's exit handlers run, and joining such a thread panics.
+    if !cfg!(windows) {
+        // SAFETY: the library stays loaded until the process ends.
+        unsafe { libc::atexit(join_all) };
+    }
 }

@@ -91,11 +91,12 @@ public final class Child {
         command.addAll(program);
         try {
             Path log = Files.createTempFile("clarion-child", ".log");
+            // Windows may keep the file open for a moment after the process has ended.
+            log.toFile().deleteOnExit();
             Process process = builder.command(command).redirectOutput(log.toFile()).start();
             boolean ended = process.waitFor(Await.LIMIT_SECONDS, TimeUnit.SECONDS);
             if (!ended) process.destroyForcibly().waitFor();
             String output = new String(Files.readAllBytes(log), UTF_8);
-            Files.delete(log);
             assertTrue(ended, () -> program + " never ended:\n" + output);
             assertEquals(status, process.exitValue(), () -> "status of " + program + ", which printed:\n" + output);
             JniWarnings.assertNoneIn(output);
