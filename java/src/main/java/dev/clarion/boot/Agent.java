@@ -22,7 +22,8 @@ public final class Agent implements ClassFileTransformer {
     private static final Set<Object> SETTLED = Collections.synchronizedSet(new HashSet<>());
 
     private static volatile boolean running;
-    private static volatile boolean hasStarted;
+    /** Whether LWJGL may yet turn up in a loader below, which then needs the API before the game asks for it. */
+    private static volatile boolean awaitsLauncher;
 
     private final String apiPrefix = Clarion.class.getName().replace('.', '/').replace("/Clarion", "/");
 
@@ -35,6 +36,7 @@ public final class Agent implements ClassFileTransformer {
         }
         if (!running) {
             running = true;
+            awaitsLauncher = ClassLoader.getSystemResource("org/lwjgl/Sys.class") == null;
             // Loaded now: the transformer must not need a class of its own while the JVM loads that very class.
             Half.changing("");
             instrumentation.addTransformer(new Agent());
@@ -50,7 +52,7 @@ public final class Agent implements ClassFileTransformer {
         if (half != null) {
             return change(half, loader, name, code);
         }
-        if (!hasStarted && loader != null && loader != Agent.class.getClassLoader()) {
+        if (awaitsLauncher && loader != null && loader != Agent.class.getClassLoader()) {
             startIfApiIsUsed(loader, code);
         }
         return null;
@@ -62,7 +64,7 @@ public final class Agent implements ClassFileTransformer {
 
     /** The options go to the first LWJGL. */
     static void applyOptions(Class<?> control) {
-        hasStarted = true;
+        awaitsLauncher = false;
         Options options = OPTIONS.getAndSet(null);
         if (options != null) {
             options.apply(control);
