@@ -120,6 +120,13 @@ class LeakTest extends OpenCLTest {
     }
 
     @Test
+    void thousandsOfContextsComeAndGo() {
+        // On Oclgrind, whose counts are not atomic, this also shows that no other thread changes a context's.
+        for (int i = 0; i < (Driver.is(Driver.OCLGRIND) ? 30_000 : 2000); i++) new Rig(errorHandler()).close();
+        census.assertCollected();
+    }
+
+    @Test
     void nothingKeepsAReleasedEventOrContext() {
         useAndRelease(new Rig());
         assertFreedAfter(1);
