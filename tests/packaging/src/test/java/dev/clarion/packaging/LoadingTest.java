@@ -128,7 +128,7 @@ class LoadingTest extends PlayersMachine {
 
     @Test
     void explainsItselfToA32BitJvm() throws Exception {
-        unmodified(AGENT, "-Dos.arch=i386", "-Dsun.arch.data.model=32", "game.StockGame")
+        unmodified(AGENT, "-Dos.arch=i386", "game.StockGame")
                 .prints(1, "Clarion: ").mentions("64-bit").heardThroughStock();
     }
 }
