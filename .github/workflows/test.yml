@@ -47,4 +47,7 @@ jobs:
           distribution: temurin
           java-version: 17
       - run: cargo test --workspace
+      - name: Give the scripted driver the name that LWJGL looks for
+        if: runner.os == 'macOS'
+        run: ln -s ../driver/build/driver/libOpenCL.dylib tests/suite/OpenCL.dylib
       - run: ./gradlew :suite:scripted
