@@ -20,9 +20,11 @@ unpack_arm64() {
   "${apt[@]}" install -y --download-only --no-install-recommends openjdk-17-jre liblwjgl-java liblwjgl-java-jni
   for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$root"; done
   find "$root" -lname '/*' | while read -r link; do ln -sfn "$root$(readlink "$link")" "$link"; done
-  # The tests start more JVMs through bin/java, which the kernel cannot run by itself.
+  # The tests start more JVMs through bin/java, which the kernel cannot run by itself. Nor can it run the helper
+  # program that Java starts processes with by default.
   mv "$jvm/bin/java" "$jvm/bin/java.arm64"
-  printf '#!/bin/sh\nexec qemu-aarch64 -L "%s" "%s" "$@"\n' "$root" "$jvm/bin/java.arm64" >"$jvm/bin/java"
+  printf '#!/bin/sh\nexec qemu-aarch64 -L "%s" "%s" -Djdk.lang.Process.launchMechanism=FORK "$@"\n' \
+    "$root" "$jvm/bin/java.arm64" >"$jvm/bin/java"
   chmod +x "$jvm/bin/java"
   rm -rf "$state"
   touch "$root/.complete"
@@ -34,5 +36,4 @@ stage_for linux-aarch64
 # Maven Central has no natives of LWJGL's for this platform.
 cp "$root/usr/lib/jni/liblwjgl.so" "$stage/natives"
 cp "$root/usr/share/java/lwjgl.jar" "$stage"/lib/lwjgl-*.jar
-# The default way to start a process goes through a helper program, which is arm64 too.
-run_suite '' : "$jvm/bin/java" -Djdk.lang.Process.launchMechanism=FORK -- "$@"
+run_suite '' : "$jvm/bin/java" -- "$@"
