@@ -93,13 +93,16 @@ pub fn losing_last_reference(context: Id) {
 
 /// Ends the released contexts that have no destructor callback and that nothing but Clarion refers to any more.
 pub fn reap() {
-    let kept = |state: &State| Some((state.last_reference.clone()?, state.serial));
-    let candidates: Vec<_> = CONTEXTS.iter().filter_map(|state| kept(&state)).collect();
+    // Moved out, not cloned: Oclgrind's counts are not atomic, so no thread may change one that the game still shares.
+    let take = |state: &mut State| Some((state.last_reference.take()?, state.serial));
+    let candidates: Vec<_> = CONTEXTS.iter_mut().filter_map(|mut state| take(&mut state)).collect();
     for (context, serial) in candidates {
-        // The state's reference and this one. Not every driver counts events, so those are looked for as well.
-        let is_ours = info::<u32>(driver().context_info, context.id(), CL_CONTEXT_REFERENCE_COUNT).unwrap_or(0) <= 2;
+        let is_ours = info::<u32>(driver().context_info, context.id(), CL_CONTEXT_REFERENCE_COUNT).unwrap_or(0) <= 1;
+        // Not every driver counts events.
         if is_ours && !pending_in(context.id()).any(watcher::awaits_event) {
             end(context.id(), serial, false);
+        } else {
+            write(context.id(), |state| state.last_reference = Some(context));
         }
     }
 }
