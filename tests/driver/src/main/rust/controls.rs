@@ -2,7 +2,7 @@
 
 use crate::buffer::Buffer;
 use crate::context::Context;
-use crate::event::Event;
+use crate::event::{CALLBACKS_SET, Event};
 use crate::object::{DEAD_USES, Handle, Kind};
 use crate::program::Program;
 use crate::queue::Queue;
@@ -49,6 +49,10 @@ natives! {
 
     fn deadUses(_) -> u64 {
         DEAD_USES.load(Relaxed)
+    }
+
+    fn eventCallbacks(_) -> u64 {
+        CALLBACKS_SET.load(Relaxed)
     }
 
     fn cancelAll(_) {

@@ -28,6 +28,7 @@ extern "system" fn clGetDeviceIDs(_: Opaque, _type: u64, _room: u32, first: Out<
 info!(clGetPlatformInfo(_platform: Opaque) |name, answer| match name {
     0x0900 /* PROFILE */ => answer.text("FULL_PROFILE"),
     0x0901 /* VERSION */ => answer.text(version()),
+    0x0902 /* NAME */ if Setting::PosesAsNvidia.is_on() => answer.text("NVIDIA scripted"),
     0x0902 /* NAME */ | 0x0903 /* VENDOR */ => answer.text("Scripted"),
     0x0904 /* EXTENSIONS */ => answer.text(EXTENSIONS),
     _ => Err(INVALID_VALUE),

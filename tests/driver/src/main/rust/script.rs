@@ -24,9 +24,10 @@ pub enum Setting {
     ContextResult,
     ErrorsHaveDetails,
     BuildsBlock,
+    PosesAsNvidia,
 }
 
-const COUNT: usize = Setting::BuildsBlock as usize + 1;
+const COUNT: usize = Setting::PosesAsNvidia as usize + 1;
 pub static SETTINGS: [AtomicI32; COUNT] = [const { AtomicI32::new(0) }; COUNT];
 
 pub type Job = Box<dyn FnOnce() + Send>;

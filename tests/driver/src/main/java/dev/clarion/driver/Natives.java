@@ -14,6 +14,8 @@ final class Natives {
 
     static native long deadUses();
 
+    static native long eventCallbacks();
+
     static native void cancelAll();
 
     static native long nativeHook(int variant);

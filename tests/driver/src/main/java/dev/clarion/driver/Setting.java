@@ -33,7 +33,9 @@ public enum Setting {
     /** A reported error has its own bytes, terminator included, as {@code private_info}. */
     ERRORS_HAVE_DETAILS,
     /** A build, compile or link keeps its caller for as long as this is on. */
-    BUILDS_BLOCK;
+    BUILDS_BLOCK,
+    /** The platform takes NVIDIA's name, and counts {@link DriverObject#eventCallbacks}. */
+    POSES_AS_NVIDIA;
 
     public void set(int value) {
         Natives.set(ordinal(), value);

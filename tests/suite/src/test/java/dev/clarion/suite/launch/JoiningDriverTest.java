@@ -4,6 +4,7 @@ import static dev.clarion.suite.rig.Child.assertMentions;
 import static dev.clarion.suite.rig.Rig.*;
 
 import dev.clarion.driver.DriverThreads;
+import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Child;
 import dev.clarion.suite.rig.Exit;
@@ -21,6 +22,12 @@ class JoiningDriverTest {
     @EnumSource
     void whileItsThreadsFireStartAndEnd(Exit exit) {
         Child.withAgent(StormyGame.class, exit).endsWith(exit.status);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whileEventsAreBeingPolled(Exit exit) {
+        Child.withAgent(StormyGame.class, exit, Setting.POSES_AS_NVIDIA).endsWith(exit.status);
     }
 
     @ParameterizedTest

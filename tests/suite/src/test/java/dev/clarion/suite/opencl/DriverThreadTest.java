@@ -26,7 +26,7 @@ class DriverThreadTest extends OpenCLTest {
         assertFalse(drivers.isEmpty());
         assertTrue(drivers.size() <= 2 * Runtime.getRuntime().availableProcessors() + 8, "threads: " + drivers.size());
         for (Thread thread : drivers) {
-            assertTrue(thread.getName().matches("Clarion driver \\d+"), thread.getName());
+            assertTrue(thread.getName().matches("Clarion (driver \\d+|poller)"), thread.getName());
             assertTrue(thread.isDaemon());
             assertSame(getClass(), thread.getContextClassLoader().loadClass(getClass().getName()));
         }

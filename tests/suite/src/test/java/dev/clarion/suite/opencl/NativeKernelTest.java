@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +26,11 @@ import org.lwjgl.opencl.CLNativeKernel;
 /** A native kernel sees the real memory of its buffers, and never more than there is. */
 class NativeKernelTest extends OpenCLTest {
     private final Heard<Integer> runs = new Heard<>();
+
+    @BeforeEach
+    void needsNativeKernels() {
+        Driver.assumeNativeKernels();
+    }
 
     @Test
     void readsEachBufferAtTheSizeAskedFor() {

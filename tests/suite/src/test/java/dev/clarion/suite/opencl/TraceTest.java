@@ -19,6 +19,7 @@ import dev.clarion.suite.rig.Renamed;
 import dev.clarion.suite.rig.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
@@ -45,9 +46,11 @@ class TraceTest extends MailboxFixture {
 
     @Test
     void hasASliceForEachCallbackNamedAfterItsHandler() throws IOException {
-        for (OneShot shot : OneShot.values()) shot.provoke(rig, census, this::noteThread);
+        Set<OneShot> shots = EnumSet.allOf(OneShot.class);
+        if (Driver.is(Driver.NVIDIA)) shots.remove(OneShot.NATIVE_KERNEL);
+        for (OneShot shot : shots) shot.provoke(rig, census, this::noteThread);
         Trace trace = finish();
-        assertEquals(OneShot.values().length, trace.callbackNames().size());
+        assertEquals(shots.size(), trace.callbackNames().size());
         for (String name : trace.callbackNames()) assertMentions(name, "Handlers$");
         assertEquals(0, trace.dropped());
     }

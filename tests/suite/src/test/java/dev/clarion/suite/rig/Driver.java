@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** The OpenCL driver under this run, which the property {@code suite.driver} names. */
 public enum Driver {
-    POCL, POCL7, INTEL, OCLGRIND, SCRIPTED;
+    POCL, POCL7, INTEL, OCLGRIND, NVIDIA, SCRIPTED;
 
     public static boolean is(Driver... any) {
         return Arrays.asList(any).contains(valueOf(System.getProperty("suite.driver").toUpperCase(Locale.ROOT)));
@@ -24,6 +24,10 @@ public enum Driver {
 
     public static void assumeCompiler() {
         skipOn(SCRIPTED, "the scripted driver does not read sources");
+    }
+
+    public static void assumeNativeKernels() {
+        skipOn(NVIDIA, "NVIDIA has no native kernels");
     }
 
     public static void assumeThreads() {

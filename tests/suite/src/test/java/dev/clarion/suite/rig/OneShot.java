@@ -49,6 +49,7 @@ public enum OneShot {
                 check(clReleaseMemObject(buffer));
                 break;
             default:
+                Driver.assumeNativeKernels();
                 check(clEnqueueNativeKernel(
                         rig.queue, census.watch(nativeKernel(buffers -> body.run())), null, null, null, null));
         }

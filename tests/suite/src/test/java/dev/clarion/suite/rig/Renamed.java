@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.Paths;
+import java.util.Scanner;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLEventCallback;
 
@@ -19,9 +17,10 @@ public final class Renamed extends ClassLoader {
 
     public static CLEventCallback handlerCalled(String name) throws Exception {
         String original = Template.class.getName().replace('.', '/');
-        Path file = Paths.get(Template.class.getResource("/" + original + ".class").toURI());
-        byte[] bytes = new String(Files.readAllBytes(file), ISO_8859_1)
-                .replace(constant(original), constant(name)).getBytes(ISO_8859_1);
+        byte[] bytes;
+        try (Scanner file = new Scanner(Template.class.getResourceAsStream("/" + original + ".class"), "ISO-8859-1")) {
+            bytes = file.useDelimiter("\\A").next().replace(constant(original), constant(name)).getBytes(ISO_8859_1);
+        }
         return (CLEventCallback) new Renamed().defineClass(name, bytes, 0, bytes.length).getConstructor().newInstance();
     }
 

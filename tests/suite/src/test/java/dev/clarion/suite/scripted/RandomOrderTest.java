@@ -35,18 +35,19 @@ class RandomOrderTest extends ScriptedTest {
     private Model model;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("suite.seeds", 16));
+        return IntStream.range(0, Integer.getInteger("suite.seeds", 32));
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void followsTheModel(int seed) {
         random = new Random(seed);
-        // The seed's low bits choose the driver's habits, so that sixteen seeds meet every mix.
+        // The seed's low bits choose the driver's habits, so that 32 seeds meet every mix.
         Setting.OPENCL_3.set(seed & 1);
         Setting.EXTRA_FIRINGS.set(seed >> 1 & 1);
         Setting.FAILED_EVENTS_PASS_ZERO.set(seed >> 2 & 1);
         Setting.FAILED_EVENTS_ARE_SILENT.set(seed >> 3 & 1);
+        Setting.POSES_AS_NVIDIA.set(seed >> 4 & 1);
         newContext();
         List<Runnable> actions = actions();
         for (int step = 0; step < STEPS; step++) {
@@ -57,7 +58,7 @@ class RandomOrderTest extends ScriptedTest {
         finishCommands(CL_COMPLETE);
         mailbox.close();
         // Clarion takes a while to give up on stuck work, so most seeds have the driver do it.
-        if (seed % 16 != 0) DriverThreads.cancelAll();
+        if (seed != 0) DriverThreads.cancelAll();
         Await.until("every handler", () -> contexts.stream().allMatch(Model::allWereHeard));
         DriverThreads.cancelAll();
         census.assertCollected();
