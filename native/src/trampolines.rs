@@ -37,7 +37,7 @@ pub extern "system" fn buffer_destructor(_buffer: u64, token: u64) {
 }
 
 pub extern "system" fn context_destructor(context: u64, serial: u64) {
-    contain(|| contexts::destroyed(context, serial));
+    contain(|| contexts::end(context, Some(serial)));
 }
 
 /// # Safety

@@ -10,7 +10,7 @@ use crate::boundary::{Result, bind};
 use crate::callback::{Callback, blank};
 use crate::jvm::{crossing, handlers};
 use crate::message::Message;
-use crate::opencl::{self, contexts, events, kernels, programs};
+use crate::opencl::{self, contexts, events, kernels, programs, remains};
 use crate::os::signals;
 use crate::{observe, watcher, wire};
 
@@ -99,7 +99,7 @@ pub fn table() -> Vec<Native> {
             }
         }
         fn losingContext(context: u64) -> () { Ok(contexts::losing_last_reference(context)) }
-        fn lostContext() -> () { Ok(contexts::reap()) }
+        fn lostContext() -> () { Ok(remains::reap()) }
         fn printfHandler(context: u64) -> u64 { Ok(contexts::printf_handler(context).unwrap_or(0)) }
         fn setPrintfHandler(context: u64, token: u64) -> () { Ok(contexts::set_printf_handler(context, token)) }
 

@@ -6,12 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use clarion_core::tag::Role;
 use dashmap::DashMap;
 use once_cell::sync::Lazy;
-use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 use rustc_hash::FxBuildHasher;
 
-use super::handle::Context;
 use super::quirks::Quirks;
-use super::{Id, Outcome, check, driver, events, info, present};
+use super::{Id, Outcome, check, driver, events, present};
 use crate::callback::Callback;
 use crate::os::signals;
 use crate::thread::{self, Thread};
@@ -31,8 +29,6 @@ struct State {
     released: bool,
     /// A user event was released unset, so commands may be waiting for ever.
     has_abandoned_event: bool,
-    /// Where the driver has no destructor callback, a reference to ask the driver's count with.
-    last_reference: Option<Context>,
 }
 
 static CONTEXTS: Lazy<DashMap<Id, State, FxBuildHasher>> = Lazy::new(DashMap::default);
@@ -57,9 +53,8 @@ pub fn create(error_handler: Option<Callback>, call: impl FnOnce(&mut i32) -> Id
 /// From here on the error handler is the context's, and LWJGL cannot delete it.
 fn begin(context: Id, error_handler: Option<Callback>) {
     static SERIAL: AtomicU64 = AtomicU64::new(1);
-    if let Some(earlier) = read(context, |state| state.serial) {
-        destroyed(context, earlier);
-    }
+    // The destructor callback of an earlier context at this address may be late.
+    end(context, None);
     let serial = SERIAL.fetch_add(1, Relaxed);
     if let Some(handler) = error_handler {
         handler.slot.object.store(context, Relaxed);
@@ -83,43 +78,18 @@ fn set_destructor(context: Id, serial: u64) -> Outcome<()> {
 
 /// The game is about to release its last reference.
 pub fn losing_last_reference(context: Id) {
-    let needs_reference = read(context, |state| !state.has_destructor && !state.released) == Some(true);
-    let reference = needs_reference.then(|| Context::retain(context).ok()).flatten();
-    write(context, |state| {
-        state.released = true;
-        state.last_reference = state.last_reference.take().or(reference);
-    });
-}
-
-/// Ends the released contexts that have no destructor callback and that nothing but Clarion refers to any more.
-pub fn reap() {
-    // Moved out, not cloned: Oclgrind's counts are not atomic, so no thread may change one that the game still shares.
-    let take = |state: &mut State| Some((state.last_reference.take()?, state.serial));
-    let candidates: Vec<_> = CONTEXTS.iter_mut().filter_map(|mut state| take(&mut state)).collect();
-    for (context, serial) in candidates {
-        let is_ours = info::<u32>(driver().context_info, context.id(), CL_CONTEXT_REFERENCE_COUNT).unwrap_or(0) <= 1;
-        // Not every driver counts events.
-        if is_ours && !pending_in(context.id()).any(watcher::awaits_event) {
-            end(context.id(), serial, false);
-        } else {
-            write(context.id(), |state| state.last_reference = Some(context));
-        }
+    if read(context, |state| !state.has_destructor && !state.released) == Some(true) {
+        super::remains::keep(context, quirks(context));
     }
+    write(context, |state| state.released = true);
 }
 
-/// The driver has destroyed the context, so whatever is still pending in it will never be fired.
-pub fn destroyed(context: Id, serial: u64) {
-    end(context, serial, true);
-}
-
-fn end(context: Id, serial: u64, is_certain: bool) {
-    if let Some((_, state)) = CONTEXTS.remove_if(&context, |_, state| state.serial == serial) {
-        // Listed now, while no other context can have this address. A driver whose count leaves out buffers and
-        // builds may still be busy with some, so those get longer.
-        let (soon, later) = pending_in(context).partition(|it| is_certain || it.slot.tag().kind().repeats());
-        drop(state);
-        watcher::orphaned(soon, watcher::TICK / 2);
-        watcher::orphaned(later, watcher::PATIENCE);
+/// The driver has destroyed the context, or is about to, so whatever is still pending in it will never be fired.
+/// `serial` is the one that its destructor callback was set with, if that is what says so.
+pub fn end(context: Id, serial: Option<u64>) {
+    if CONTEXTS.remove_if(&context, |_, state| serial.is_none_or(|serial| state.serial == serial)).is_some() {
+        // Listed now, while no other context can have this address.
+        watcher::orphaned(pending_in(context).collect());
     }
 }
 

@@ -8,6 +8,7 @@ pub mod handle;
 pub mod kernels;
 pub mod programs;
 mod quirks;
+pub mod remains;
 
 use std::ffi::c_void;
 use std::ptr::null_mut;

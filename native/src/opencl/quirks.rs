@@ -16,6 +16,8 @@ pub struct Quirks {
     pub needs_abandoned_events_failed: bool,
     /// Each event callback costs the enqueueing thread microseconds.
     pub has_costly_callbacks: bool,
+    /// It crashes if a context's last reference goes while one of its threads is in a callback, or just leaving one.
+    pub needs_quiet_to_destroy: bool,
 }
 
 impl Quirks {
@@ -34,11 +36,12 @@ impl Quirks {
         // The loader exports the function whatever the driver's version, and would jump past an old dispatch table.
         let is_opencl_3 = matches!(version.strip_prefix(b"OpenCL "), Some([b'3'..=b'9', ..]));
         Self {
-            // Oclgrind's hangs.
-            has_context_destructor: is_opencl_3 && !is_oclgrind,
+            // Oclgrind hangs in setting one, and NVIDIA now and then in releasing a context that has one.
+            has_context_destructor: is_opencl_3 && !is_oclgrind && !is_nvidia,
             ignores_late_registration: is_oclgrind,
             needs_abandoned_events_failed: is_nvidia || name.starts_with(b"Intel"),
             has_costly_callbacks: is_nvidia,
+            needs_quiet_to_destroy: is_nvidia,
         }
     }
 }
@@ -51,7 +54,8 @@ mod tests {
     fn only_opencl_3_is_asked_for_a_context_destructor() {
         let has =
             |name: &str, version: &str| Quirks::of_platform(name.as_bytes(), version.as_bytes()).has_context_destructor;
-        assert!(has("NVIDIA CUDA", "OpenCL 3.0 CUDA 13.0"));
+        assert!(has("Portable Computing Language", "OpenCL 3.0 PoCL 3.1"));
+        assert!(!has("NVIDIA CUDA", "OpenCL 3.0 CUDA 13.0"));
         assert!(!has("AMD Accelerated Parallel Processing", "OpenCL 2.1 AMD-APP"));
         assert!(!has("Oclgrind", "OpenCL 3.0 (Oclgrind 21.10)"));
         assert!(!has("", ""));

@@ -12,7 +12,7 @@ use once_cell::sync::Lazy;
 use crate::callback::{Callback, holds_event};
 use crate::jvm::shutdown::GATE;
 use crate::opencl::handle::Event;
-use crate::opencl::{chains, contexts, events};
+use crate::opencl::{chains, contexts, events, remains};
 use crate::service::Service;
 use crate::thread::Thread;
 use crate::{boundary, os, tickets};
@@ -55,9 +55,9 @@ pub fn abandoned(event: Event) {
 }
 
 /// Ends what a destroyed context left pending, after a while: a driver with a pool of threads may yet deliver some.
-pub fn orphaned(callbacks: Vec<Callback>, grace: Duration) {
+pub fn orphaned(callbacks: Vec<Callback>) {
     if !callbacks.is_empty() {
-        lock(&CHORES).orphans.push((Instant::now() + grace, callbacks));
+        lock(&CHORES).orphans.push((Instant::now() + TICK / 2, callbacks));
         poke();
     }
 }
@@ -98,7 +98,7 @@ fn round(thread: &Thread, sweeper: &mut Sweeper) -> Duration {
     chains::rescue(thread);
     let effort = sweeper.sweep(thread, &abandoned.iter().map(Event::id).collect());
     drop(abandoned);
-    contexts::reap();
+    remains::reap();
     effort
 }
 

@@ -1,0 +1,72 @@
+//! Contexts that the game has released, on drivers without a destructor callback. Clarion keeps a last reference to
+//! each, and gives it up once nothing is left that could call back.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use clarion_core::lock;
+use clarion_core::slot::Slot;
+use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
+
+use super::handle::Context;
+use super::quirks::Quirks;
+use super::{Id, contexts, driver, info};
+use crate::callback::{Callback, TABLE, holds_event};
+use crate::os::signals;
+use crate::watcher;
+
+/// Time for a driver's thread to finish a short callback, or to leave one that has returned.
+const SETTLING: Duration = Duration::from_millis(20);
+
+struct Remains {
+    context: Context,
+    needs_quiet: bool,
+    since: Instant,
+}
+
+static KEPT: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
+
+pub fn keep(context: Id, quirks: Quirks) {
+    if let Ok(context) = Context::retain(context) {
+        lock(&KEPT).push(Remains { context, needs_quiet: quirks.needs_quiet_to_destroy, since: Instant::now() });
+    }
+}
+
+/// Ends the contexts that are ready. The game's thread tries first, since it may destroy a shared OpenGL context next.
+pub fn reap() {
+    // Moved out, not cloned: Oclgrind's counts are not atomic, so no thread may change one that the game still shares.
+    let all = std::mem::take(&mut *lock(&KEPT));
+    for remains in all {
+        if remains.needs_quiet && remains.since.elapsed() < watcher::TICK {
+            std::thread::sleep(SETTLING);
+        }
+        if remains.is_in_use() { lock(&KEPT).push(remains) } else { remains.end() }
+    }
+}
+
+impl Remains {
+    /// Not every driver counts a context's objects, so the pending callbacks are looked at as well.
+    fn is_in_use(&self) -> bool {
+        let is_patient = self.since.elapsed() < watcher::PATIENCE;
+        let is_expected = |index: u32, slot: &'static Slot| match slot.armed(index) {
+            Some(token) if holds_event(slot.tag()) => watcher::awaits_event(Callback { token, slot }),
+            Some(_) => is_patient && !slot.tag().kind().repeats(),
+            None => slot.is_fired(),
+        };
+        let id = self.context.id();
+        info::<u32>(driver().context_info, id, CL_CONTEXT_REFERENCE_COUNT).unwrap_or(0) > 1
+            || TABLE.iter().any(|(index, slot)| slot.context.load(Relaxed) == id && is_expected(index, slot))
+    }
+
+    fn end(self) {
+        if self.needs_quiet {
+            std::thread::sleep(SETTLING);
+        }
+        contexts::end(self.context.id(), None);
+        // Destroying takes long enough for the process to start exiting meanwhile.
+        signals::enter_driver();
+        drop(self.context);
+        signals::leave_driver();
+    }
+}
