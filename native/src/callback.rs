@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use clarion_core::presence::{Inside, Presence};
 use clarion_core::slot::{Ending, Entry, Slot, Start};
 use clarion_core::table::Table;
 use clarion_core::tag::{Kind, Role, Tag};
@@ -78,16 +79,21 @@ impl Callback {
     /// Delivers a one-shot callback, unless it has fired or ended before.
     #[inline(always)]
     pub fn fire(self, thread: &Thread, status: i32) {
-        if self.slot.fire(self.token) {
-            self.dispatch(thread, status);
+        let sections = [&thread.shared.sending, &thread.shared.in_jvm];
+        if let Some([sending, _at_gate]) = Presence::enter_if(sections, || self.slot.fire(self.token)) {
+            self.send_or_run(thread, sending, status);
         }
+    }
+
+    /// Delivers a callback that the caller has fired.
+    pub fn dispatch(self, thread: &Thread, status: i32) {
+        self.send_or_run(thread, thread.shared.sending.enter(), status);
     }
 
     /// Sends a fired callback to its mailbox, or runs it here if it has none that is open.
     #[inline(always)]
-    pub fn dispatch(self, thread: &Thread, status: i32) {
-        let mailbox = self.slot.mailbox.load(Relaxed);
-        if mailbox == 0 || !mail::post(thread, mailbox, self, status) {
+    fn send_or_run(self, thread: &Thread, sending: Inside, status: i32) {
+        if !mail::post(thread, sending, self, status) {
             self.run(thread, status);
         }
     }

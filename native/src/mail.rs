@@ -9,12 +9,12 @@ use std::time::Duration;
 use clarion_core::lock;
 use clarion_core::mailbox::{BATCH, Batch, Mailbox};
 use clarion_core::pages::Pages;
-use clarion_core::presence::Presence;
+use clarion_core::presence::{Inside, Presence};
 use clarion_core::slot::{Entry, Start};
 use clarion_core::tag::{Kind, Role, Tag};
 
 use crate::boundary::Result;
-use crate::callback::{Callback, blank};
+use crate::callback::{Callback, TABLE, blank};
 use crate::opencl::contexts;
 use crate::thread::{self, Thread};
 use crate::{observe, wire};
@@ -42,21 +42,21 @@ pub fn find(id: u32) -> Result<&'static Mailbox> {
     MAILBOXES.get(id as usize % LIMIT).ok_or_else(|| "there is no such mailbox".into())
 }
 
-/// Posts a fired callback. False if the mailbox has closed.
+/// Posts a fired callback. False if it has no mailbox, or that has closed. `sending` is of the thread's presence.
 #[inline(always)]
-pub fn post(thread: &Thread, id: u32, callback: Callback, status: i32) -> bool {
+pub fn post(thread: &Thread, sending: Inside, callback: Callback, status: i32) -> bool {
+    let id = callback.slot.mailbox.load(Relaxed);
+    let Some(mailbox) = (id != 0).then(|| MAILBOXES.get(id as usize % LIMIT)).flatten() else { return false };
     observe::posting(callback);
-    MAILBOXES.get(id as usize % LIMIT).is_some_and(|mailbox| {
-        // SAFETY: the lane and the presence are this thread's, and `senders` lists every thread's.
-        unsafe { mailbox.send(id, thread.lane(), &thread.shared.sending, callback.envelope(status)) }
-    })
+    // SAFETY: the lane is this thread's, and `senders` lists every thread's presence.
+    unsafe { mailbox.send(id, thread.lane(), sending, callback.envelope(status)) }
 }
 
 /// Posts the `Runnable` in a reserved slot. False if the mailbox has closed; the slot is then freed.
 pub fn post_task(id: u32, task: Callback) -> bool {
     let thread = thread::current();
     task.register(thread, Entry { mailbox: id, ..blank(Tag::new(Kind::Event, Role::Task)) }, Start::Fired);
-    let posted = post(thread, id, task, 0);
+    let posted = post(thread, thread.shared.sending.enter(), task, 0);
     if !posted {
         task.clear_handler(thread);
         task.finish(thread);
@@ -80,6 +80,7 @@ pub unsafe fn collect(mailbox: &Mailbox, ran: usize, step: u32) -> u64 {
     }
     // SAFETY: as the caller promises.
     unsafe { mailbox.next_batch() }.map_or(0, |Batch { lane, ring, places }| {
+        ring.cells[places.clone()].iter().for_each(|cell| prefetch_slot(cell.load(Relaxed)));
         let count = places.len() as u64 | if observe::is_active() { wire::OBSERVED.into() } else { 0 };
         u64::from(ring.serial) << 48 | (lane as u64) << 32 | (places.start as u64) << 16 | count
     })
@@ -105,10 +106,28 @@ unsafe fn finish_batch(mailbox: &Mailbox, ran: usize) {
     let thread = thread::current();
     // SAFETY: the first `ran` were written just above.
     let envelopes = copies[..ran].iter().map(|copy| unsafe { copy.assume_init() });
-    let events = envelopes.filter(|&envelope| envelope as u32 & wire::HAND_BACK == 0);
-    for (callback, status) in events.filter_map(Callback::in_envelope) {
+    let events = envelopes.filter(|&envelope| envelope as u32 & wire::HAND_BACK == 0).filter_map(Callback::in_envelope);
+    events.clone().for_each(|(callback, _)| prefetch_for_write(callback.object() as usize));
+    for (callback, status) in events {
         thread.shared.counters.delivery(Kind::Event, status);
         callback.finish(thread);
+    }
+}
+
+/// A batch's slots and events were last written by the sender. Fetching them together overlaps the cache misses.
+#[inline]
+fn prefetch_slot(envelope: u64) {
+    if let Some(slot) = TABLE.slot(envelope as u32 & wire::INDEX_MASK) {
+        prefetch_for_write(std::ptr::from_ref(slot).addr());
+    }
+}
+
+#[inline]
+fn prefetch_for_write(_address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint, and never faults.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::boundary::contain;
 use crate::callback::Callback;
 use crate::message::{self, Message};
 use crate::opencl::{chains, contexts, events, kernels, programs};
-use crate::{thread, wire};
+use crate::{thread, tickets, wire};
 
 /// Runs `work` if the token is that of a registration of this kind.
 #[inline(always)]
@@ -17,11 +17,11 @@ fn with_callback(token: u64, kind: Kind, work: impl FnOnce(Callback)) {
 }
 
 pub extern "system" fn event(event: u64, status: i32, token: u64) {
-    with_callback(token, Kind::Event, |callback| {
-        // Some drivers pass CL_COMPLETE for an event that failed.
-        let status = if status == 0 { events::failure_of(event) } else { status };
-        events::settle(thread::current(), callback, status);
-    });
+    contain(|| Callback::find(token).map(|it| it.fire(thread::current(), events::true_status(event, status))));
+}
+
+pub extern "system" fn ticket(event: u64, status: i32, token: u64) {
+    contain(|| Callback::find(token).map(|it| tickets::resolve(it, events::true_status(event, status))));
 }
 
 pub extern "system" fn chain(_event: u64, _status: i32, queue: u64) {

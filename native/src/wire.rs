@@ -54,8 +54,11 @@ wire! {
     /// with this flag.
     OBSERVED = 1 << 15;
 
-    /// A handler's result: this flag, and above it the label of the handler's class.
-    THREW = 1;
+    /// What `Dispatch` returns: two flags, and above them the label of the handler's class. A call that ends in an
+    /// exception gives 0, so the first flag saves asking the JVM.
+    RETURNED = 1;
+    THREW = 2;
+    LABEL_SHIFT = 2;
     /// How many tokens `Native.reserveMany` fills in.
     TOKENS_AT_ONCE = 64;
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::lane::{Lane, Ring};
 use crate::pages::Pages;
-use crate::presence::Presence;
+use crate::presence::{Inside, Presence};
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, fence};
 use crate::sync::{Condvar, Mutex, lock};
@@ -48,11 +48,10 @@ impl Mailbox {
     /// Posts an envelope. False if the mailbox is not open under this id: the caller then delivers it itself.
     ///
     /// # Safety
-    /// `lane` and `sending` must be the calling thread's alone, and `sending` among those that `close` is given.
-    #[inline]
+    /// `lane` must be the calling thread's alone, and `sending` of a presence that `close` is given.
+    #[inline(always)]
     #[must_use]
-    pub unsafe fn send(&self, id: u32, lane: usize, sending: &Presence, envelope: u64) -> bool {
-        let inside = sending.enter();
+    pub unsafe fn send(&self, id: u32, lane: usize, sending: Inside, envelope: u64) -> bool {
         if self.id.load(Acquire) != id {
             return false;
         }
@@ -62,7 +61,7 @@ impl Mailbox {
         }
         // SAFETY: the lane is this thread's, and `close` waits out this visit before any ring is freed.
         unsafe { own.push(envelope) };
-        drop(inside);
+        drop(sending);
         if self.reader_sleeps.load(Relaxed) {
             self.wake();
         }

@@ -3,6 +3,8 @@
 //! The owner marks, fences, then reads a flag; the other thread sets the flag, fences, then reads the marks. So
 //! either the owner sees the flag or the other thread sees the mark, and no cache line is shared in between.
 
+use std::sync::atomic::compiler_fence;
+
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicU64, fence};
 use crate::sync::yield_now;
@@ -20,9 +22,27 @@ pub struct Inside<'a>(&'a Presence);
 impl Presence {
     #[inline]
     pub fn enter(&self) -> Inside<'_> {
-        self.0.store(self.0.load(Relaxed) + 1, Release);
-        fence(SeqCst);
-        Inside(self)
+        let is_nested = self.0.load(Relaxed) & DEPTH != 0;
+        let inside = self.mark();
+        if !is_nested {
+            fence(SeqCst);
+        }
+        inside
+    }
+
+    /// Enters several sections if `exchange`, which must be an atomic read-modify-write, succeeds. On x86 that is a
+    /// full fence already, and a second one would be a tenth of a callback's cost.
+    #[inline(always)]
+    pub fn enter_if<const N: usize>(sections: [&Self; N], exchange: impl FnOnce() -> bool) -> Option<[Inside<'_>; N]> {
+        let marks = sections.map(Self::mark);
+        compiler_fence(SeqCst);
+        let succeeded = exchange();
+        if cfg!(all(target_arch = "x86_64", not(feature = "loom"))) {
+            compiler_fence(SeqCst)
+        } else {
+            fence(SeqCst)
+        }
+        succeeded.then_some(marks)
     }
 
     pub fn is_inside(&self) -> bool {
@@ -35,6 +55,12 @@ impl Presence {
         while seen & DEPTH != 0 && self.0.load(Acquire) == seen {
             yield_now();
         }
+    }
+
+    #[inline]
+    fn mark(&self) -> Inside<'_> {
+        self.0.store(self.0.load(Relaxed) + 1, Release);
+        Inside(self)
     }
 }
 

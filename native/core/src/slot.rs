@@ -131,6 +131,14 @@ impl Slot {
     /// True for the one caller that must deliver the callback and then [`finish`](Self::finish).
     #[inline]
     pub fn fire(&self, token: Token) -> bool {
+        // Guessed rather than read: a read would fetch the cache line from the registering thread twice.
+        let generation = u64::from(token.generation()) << 32;
+        self.state.compare_exchange(generation | ARMED, generation | FIRED, AcqRel, Relaxed).is_ok()
+            || self.fire_pinned_or_held(token)
+    }
+
+    #[cold]
+    fn fire_pinned_or_held(&self, token: Token) -> bool {
         let before = self.advance(token, |phase| match phase {
             ARMED => Some(FIRED),
             HELD => Some(EARLY),

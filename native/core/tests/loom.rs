@@ -155,9 +155,9 @@ fn nobody_is_in_the_jvm_once_the_closed_gate_is_seen_empty() {
         let shared = world.clone();
         let driver = thread::spawn(move || {
             let (gate, presence, is_dead, jvm) = &*shared;
-            for _ in 0..2 {
+            for is_fired in [false, true] {
+                let _outer = is_fired.then(|| Presence::enter_if([presence], || true));
                 if let Some(_inside) = gate.enter(presence) {
-                    let _nested = gate.enter(presence);
                     jvm.with(|_| assert!(!is_dead.load(Relaxed)));
                 }
             }
@@ -190,7 +190,7 @@ impl Post {
 
     fn send(&self, lane: usize, envelope: u64) -> bool {
         // SAFETY: in each model one thread at a time uses a lane.
-        unsafe { self.mailbox.send(ID, lane, &self.senders[lane], envelope) }
+        unsafe { self.mailbox.send(ID, lane, self.senders[lane].enter(), envelope) }
     }
 
     fn sender(post: &Arc<Self>, lane: usize, envelopes: &'static [u64]) -> thread::JoinHandle<Vec<u64>> {

@@ -40,7 +40,9 @@ fn eight_senders_each_keep_their_order() {
         for (lane, sending) in senders.iter().enumerate() {
             let mailbox = &mailbox;
             // SAFETY: each thread has its own lane and presence.
-            scope.spawn(move || (0..EACH).for_each(|it| assert!(unsafe { mailbox.send(ID, lane, sending, it) })));
+            scope.spawn(move || {
+                (0..EACH).for_each(|it| assert!(unsafe { mailbox.send(ID, lane, sending.enter(), it) }))
+            });
         }
         while next != [EACH; 8] {
             mailbox.sleep(ID, Duration::from_secs(60), senders.iter());
@@ -57,12 +59,12 @@ fn an_old_id_is_refused_after_reopening() {
     let (mailbox, sending) = (open(), Presence::default());
     // SAFETY: one thread does everything, and frees only after closing.
     unsafe {
-        assert!(mailbox.send(ID, 0, &sending, 1));
+        assert!(mailbox.send(ID, 0, sending.enter(), 1));
         mailbox.close([&sending].into_iter());
         mailbox.free_rings();
         mailbox.open(ID + 1);
-        assert!(!mailbox.send(ID, 0, &sending, 2));
-        assert!(mailbox.send(ID + 1, 0, &sending, 3));
+        assert!(!mailbox.send(ID, 0, sending.enter(), 2));
+        assert!(mailbox.send(ID + 1, 0, sending.enter(), 3));
     }
     let mut read = Vec::new();
     drain(&mailbox, usize::MAX, |_, envelope| read.push(envelope));
@@ -77,7 +79,7 @@ proptest! {
         let (mailbox, sending, mut sent, mut read) = (open(), Presence::default(), 0, 0);
         for (burst, budget) in rounds.into_iter().chain([(0, usize::MAX)]) {
             // SAFETY: one thread does everything.
-            (sent..sent + burst).for_each(|it| assert!(unsafe { mailbox.send(ID, 3, &sending, it) }));
+            (sent..sent + burst).for_each(|it| assert!(unsafe { mailbox.send(ID, 3, sending.enter(), it) }));
             sent += burst;
             drain(&mailbox, budget, |_, envelope| assert_eq!(envelope, std::mem::replace(&mut read, envelope + 1)));
             prop_assert_eq!(mailbox.backlog(), sent - read);

@@ -4,8 +4,8 @@ use std::mem::transmute;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use jni::objects::{Global, JClass, JStaticMethodID};
-use jni::sys::jvalue;
+use jni::objects::{Global, JByteArray, JClass, JStaticMethodID};
+use jni::sys::{JNI_ABORT, jvalue};
 use jni::{Env, jni_sig, jni_str};
 use once_cell::sync::OnceCell;
 
@@ -17,6 +17,8 @@ struct Dispatch {
     class: Global<JClass<'static>>,
     event: JStaticMethodID,
     call: JStaticMethodID,
+    /// `-Xcheck:jni` wants an exception check after every call, also one whose result shows that there is none.
+    is_checked: bool,
 }
 
 static DISPATCH: OnceCell<Dispatch> = OnceCell::new();
@@ -26,8 +28,21 @@ static CALL_STUB: AtomicUsize = AtomicUsize::new(0);
 pub fn connect(env: &mut Env, class: &JClass) -> Result<()> {
     let event = env.get_static_method_id(class, jni_str!("event"), jni_sig!("(J)I"))?;
     let call = env.get_static_method_id(class, jni_str!("call"), jni_sig!("(JJJJJ)I"))?;
-    let dispatch = Dispatch { class: env.new_global_ref(class)?, event, call };
+    let dispatch = Dispatch { class: env.new_global_ref(class)?, event, call, is_checked: is_checked(env)? };
     DISPATCH.set(dispatch).map_err(|_| "this copy of the native library serves another class loader".into())
+}
+
+/// Only a checking JVM, or one that is not HotSpot, copies an array for each critical section.
+fn is_checked(env: &mut Env) -> Result<bool> {
+    let array = JByteArray::new(env, 1)?;
+    // SAFETY: the sections nest, as JNI allows, and nothing else is called inside them.
+    unsafe {
+        let (env, array, functions) = (env.get_raw(), array.as_raw(), &(**env.get_raw()).v1_2);
+        let views = [(); 2].map(|()| (functions.GetPrimitiveArrayCritical)(env, array, std::ptr::null_mut()));
+        let taken = views.iter().rev().filter(|view| !view.is_null());
+        taken.for_each(|&view| (functions.ReleasePrimitiveArrayCritical)(env, array, view, JNI_ABORT));
+        Ok(views[0] != views[1])
+    }
 }
 
 /// # Safety
@@ -67,12 +82,12 @@ fn through_jni<const N: usize>(jvm: Jvm, method: impl Fn(&Dispatch) -> JStaticMe
     // SAFETY: the method belongs to the class, takes N longs and returns an int.
     unsafe {
         let (class, method) = (dispatch.class.as_raw(), method(dispatch).into_raw());
-        let result = (functions.CallStaticIntMethodA)(env, class, method, arguments.as_ptr());
+        let result = (functions.CallStaticIntMethodA)(env, class, method, arguments.as_ptr()) as u32;
         // `Dispatch` catches everything, but the JVM itself can throw on the way in. Describing also clears.
-        if (functions.ExceptionCheck)(env) {
+        if (result & wire::RETURNED == 0 || dispatch.is_checked) && (functions.ExceptionCheck)(env) {
             (functions.ExceptionDescribe)(env);
             return wire::THREW;
         }
-        result as u32
+        result
     }
 }

@@ -82,7 +82,7 @@ pub fn handler(jvm: Jvm, callback: Callback, carrier: Callback, status: i32, cal
     jvm.thread.shared.counters.delivery(callback.slot.tag().kind(), status);
     let began = if is_active() { entering(jvm.thread, callback, carrier, status) } else { 0 };
     let result = call();
-    if began != 0 || result != 0 {
+    if began != 0 || result & wire::THREW != 0 {
         left(jvm.thread, callback, status, began, result);
     }
 }
@@ -112,7 +112,7 @@ pub fn left(thread: &Thread, callback: Callback, status: i32, began: u64, result
     if began != 0 {
         let now = clock::now();
         diagnostics::ran(now.saturating_sub(began));
-        recorder::ran(thread, callback.token, tag.kind(), result >> 1, status, began, now);
+        recorder::ran(thread, callback.token, tag.kind(), result >> wire::LABEL_SHIFT, status, began, now);
         hooks::tell(thread, Phase::Exit, callback.token, tag, callback.object(), status, now);
     }
 }

@@ -44,25 +44,26 @@ pub fn register(callback: Callback, tag: Tag, target: Target, mailbox: u32) -> O
         };
         callback.register(thread, Entry { tag: tag.awaiting(awaited), object, context, mailbox, note }, Start::Armed);
         if QUIRKS_MATTER.load(Relaxed) {
-            listen_with_quirks(thread, callback, target)
+            listen_with_quirks(thread, callback, tag, target)
         } else {
-            listen(callback, target)
+            listen(callback, tag, target)
         }
     };
     attempt().inspect_err(|_| refuse(thread, callback))
 }
 
 #[inline]
-fn listen(callback: Callback, target: Target) -> Outcome<()> {
-    set_callback(target.event, target.awaited, trampolines::event as *const (), callback.token.0)
+fn listen(callback: Callback, tag: Tag, target: Target) -> Outcome<()> {
+    let trampoline = if tag.role() == Role::Ticket { trampolines::ticket } else { trampolines::event };
+    set_callback(target.event, target.awaited, trampoline as *const (), callback.token.0)
 }
 
 #[inline(never)]
-fn listen_with_quirks(thread: &Thread, callback: Callback, target: Target) -> Outcome<()> {
+fn listen_with_quirks(thread: &Thread, callback: Callback, tag: Tag, target: Target) -> Outcome<()> {
     let quirks = contexts::quirks(target.context);
     let can_chain = quirks.has_costly_callbacks && target.awaited == CL_COMPLETE && target.last_of != 0;
     if !(can_chain && chains::join(target.last_of, callback)) {
-        listen(callback, target)?;
+        listen(callback, tag, target)?;
     }
     if quirks.ignores_late_registration {
         catch_up(thread, callback, target.awaited);
@@ -70,7 +71,7 @@ fn listen_with_quirks(thread: &Thread, callback: Callback, target: Target) -> Ou
     Ok(())
 }
 
-/// `trampoline` must be one of the two for events.
+/// `trampoline` must be one of those for events.
 #[inline]
 pub(super) fn set_callback(event: Id, awaited: i32, trampoline: *const (), user_data: u64) -> Outcome<()> {
     // SAFETY: the event is alive, and the trampoline has the type that OpenCL asks for.
@@ -91,7 +92,6 @@ fn catch_up(thread: &Thread, callback: Callback, awaited: i32) {
 }
 
 /// Acts on the news that a slot's event has reached this status.
-#[inline(always)]
 pub fn settle(thread: &Thread, callback: Callback, status: i32) {
     let tag = callback.slot.tag();
     if tag.role() == Role::Ticket {
@@ -109,10 +109,11 @@ pub fn status_of(event: Id) -> i32 {
     info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or_else(|error| error)
 }
 
-/// The error that an event, which its driver calls complete, really ended with; else `CL_COMPLETE`.
+/// The status that a driver's callback means: some pass `CL_COMPLETE` for an event that failed.
 #[inline]
-pub fn failure_of(event: Id) -> i32 {
-    info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or(CL_COMPLETE).min(CL_COMPLETE)
+pub fn true_status(event: Id, passed: i32) -> i32 {
+    let asked = || info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or(CL_COMPLETE);
+    if passed == CL_COMPLETE { asked().min(CL_COMPLETE) } else { passed }
 }
 
 /// Whether a handler that has been fired keeps this event alive. Handlers run in about the order of their slots, so

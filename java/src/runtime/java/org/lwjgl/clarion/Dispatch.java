@@ -24,7 +24,7 @@ final class Dispatch {
         return Slots.PAGES;
     }
 
-    /** Called from Rust, and by {@link Inbox}. Returns what {@link Wire#THREW} describes. */
+    /** Called from Rust, and by {@link Inbox}. Returns what {@link Wire#RETURNED} describes. */
     static int event(long envelope) {
         int index = (int) envelope & Wire.INDEX_MASK;
         Object[] page = Slots.page(index);
@@ -33,10 +33,10 @@ final class Dispatch {
         Object event = page[place + 1];
         page[place] = null;
         page[place + 1] = null;
-        int result = 0;
+        int result = Wire.RETURNED;
         try {
             ForeignCrossing.count();
-            result = Labels.ofClass(handler);
+            result |= Labels.ofClass(handler);
             ClarionHandlers.event(handler, ((int) envelope & Wire.OWN_HANDLER) != 0, event, (int) (envelope >> 32));
             return result;
         } catch (Throwable thrown) {
@@ -47,7 +47,7 @@ final class Dispatch {
     /** Called from Rust for all but events. {@code head} holds the operation and a slot's index. */
     static int call(long head, long a, long b, long c, long d) {
         int operation = (int) (head >> 32);
-        int result = 0;
+        int result = Wire.RETURNED;
         try {
             if (operation == Wire.ADOPT_THREAD) {
                 Thread.currentThread().setContextClassLoader(contextLoader);
@@ -63,7 +63,7 @@ final class Dispatch {
                     page[place + 1] = null;
                 }
                 ForeignCrossing.count();
-                result = Labels.ofClass(handler);
+                result |= Labels.ofClass(handler);
                 invoke(operation, handler, subject, a, b, c, d);
             }
             return result;

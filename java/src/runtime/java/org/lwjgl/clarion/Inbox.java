@@ -133,7 +133,7 @@ public final class Inbox {
         running = envelope;
         long began = observed ? Native.entering(envelope) : 0;
         int result = Dispatch.event(envelope);
-        if (began != 0 || result != 0) {
+        if (began != 0 || (result & Wire.THREW) != 0) {
             Native.left(envelope, began, result);
         }
         boolean wasPinned = running == NOTHING;

@@ -25,7 +25,7 @@ public final class Labels extends ClassValue<Integer> {
 
     /** The bits that a handler's result gains while a trace is recorded. */
     static int ofClass(Object handler) {
-        return tracing ? CLASSES.get(handler.getClass()) << 1 : 0;
+        return tracing ? CLASSES.get(handler.getClass()) << Wire.LABEL_SHIFT : 0;
     }
 
     @Override

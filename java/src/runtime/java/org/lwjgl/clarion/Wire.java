@@ -35,7 +35,9 @@ public final class Wire {
     static final int STOP_DRAIN = 2;
     static final int OBSERVED = 0x8000;
 
-    static final int THREW = 1;
+    static final int RETURNED = 1;
+    static final int THREW = 2;
+    static final int LABEL_SHIFT = 2;
     static final int TOKENS_AT_ONCE = 64;
 
     private Wire() {

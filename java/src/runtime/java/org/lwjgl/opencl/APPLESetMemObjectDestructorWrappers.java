@@ -6,7 +6,6 @@ final class APPLESetMemObjectDestructorWrappers {
     }
 
     static int clSetMemObjectDestructorAPPLE(CLMem buffer, CLMemObjectDestructorCallback handler) {
-        return ClarionCall.destructor(buffer, handler,
-                () -> APPLESetMemObjectDestructor.clSetMemObjectDestructorAPPLE(buffer, handler));
+        return ClarionCall.destructor(buffer, handler, CLCapabilities.clSetMemObjectDestructorAPPLE);
     }
 }

@@ -23,6 +23,6 @@ final class CL11Wrappers {
     }
 
     static int clSetMemObjectDestructorCallback(CLMem buffer, CLMemObjectDestructorCallback handler) {
-        return ClarionCall.destructor(buffer, handler, () -> CL11.clSetMemObjectDestructorCallback(buffer, handler));
+        return ClarionCall.destructor(buffer, handler, CLCapabilities.clSetMemObjectDestructorCallback);
     }
 }

@@ -15,9 +15,8 @@ final class CallbackUtil {
         if (handler == null) {
             return 0;
         }
-        long token = ncreateGlobalRef(handler);
-        ClarionCall.arm(token, handler);
-        return token;
+        long token = ClarionCall.expectedToken(handler);
+        return token != 0 ? token : ClarionCall.arm(ncreateGlobalRef(handler), handler);
     }
 
     /** A driver may have fired the callback and still return an error. The token is then stale, and this harmless. */

@@ -1,6 +1,7 @@
 package org.lwjgl.opencl;
 
 import java.util.function.Supplier;
+import org.lwjgl.BufferChecks;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
@@ -14,7 +15,7 @@ import org.lwjgl.clarion.Wire;
  */
 final class ClarionCall {
     /** The innermost call of each thread: a handler that runs inline may register in its turn. */
-    private static final ThreadLocal<ClarionCall> CURRENT = new ThreadLocal<>();
+    private static final ThreadLocal<ClarionCall[]> CURRENT = ThreadLocal.withInitial(() -> new ClarionCall[1]);
     /** A driver may load its compiler, and take the JVM's signals, in the first build after a context is made. */
     private static volatile boolean compilerIsCold;
 
@@ -43,8 +44,15 @@ final class ClarionCall {
         return program;
     }
 
-    static int destructor(CLMem buffer, CLMemObjectDestructorCallback handler, Supplier<Integer> stock) {
-        return new ClarionCall(handler, buffer, buffer.getParent()).run(stock);
+    /** APPLE's function takes the same arguments as OpenCL 1.1's, so one of LWJGL's natives serves for both. */
+    static int destructor(CLMem buffer, CLMemObjectDestructorCallback handler, long function) {
+        BufferChecks.checkFunctionAddress(function);
+        long address = buffer.getPointer();
+        long trampoline = handler.getPointer();
+        long token = token(handler, buffer, buffer.getParent());
+        int error = CL11.nclSetMemObjectDestructorCallback(address, trampoline, token, function);
+        CallbackUtil.checkCallback(error, token);
+        return error;
     }
 
     static CLContext createContext(PointerBuffer properties, CLContextCallback handler, Supplier<CLContext> stock) {
@@ -54,40 +62,44 @@ final class ClarionCall {
     }
 
     /** A token for a call that Clarion makes itself. */
-    static long token(Object handler, CLContext subject, CLContext context) {
-        long token = Tokens.take();
-        new ClarionCall(handler, subject, context).adopt(token);
-        return token;
+    static long token(Object handler, CLObject subject, CLContext context) {
+        return new ClarionCall(handler, subject, context).arm(Tokens.take());
     }
 
     static void contextWasMade() {
         compilerIsCold = true;
     }
 
-    /** Arms the token that a handler was just given. */
-    static void arm(long token, Object handler) {
-        ClarionCall call = CURRENT.get();
-        boolean isExpected = call != null && call.handler == handler && call.token == 0;
-        (isExpected ? call : new ClarionCall(handler, null, null)).adopt(token);
+    /** A token for the handler of the stock call that is under way, or 0 if that is not this handler's. */
+    static long expectedToken(Object handler) {
+        ClarionCall call = CURRENT.get()[0];
+        return call != null && call.handler == handler && call.token == 0 ? call.arm(Tokens.take()) : 0;
     }
 
-    private void adopt(long reserved) {
+    /** Arms a token of which nothing is known but its handler. */
+    static long arm(long token, Object handler) {
+        return new ClarionCall(handler, null, null).arm(token);
+    }
+
+    private long arm(long reserved) {
         token = reserved;
         Slots.put(token, handler, subject);
         int tag = kindOf(handler) | Labels.ofSite(handler);
         Native.arm(token, tag, address(subject), address(context), handler instanceof CLLinkProgramCallback);
+        return token;
     }
 
     private <T> T run(Supplier<T> stock) {
-        ClarionCall outer = CURRENT.get();
-        CURRENT.set(this);
+        ClarionCall[] current = CURRENT.get();
+        ClarionCall outer = current[0];
+        current[0] = this;
         try {
             return stock.get();
         } catch (RuntimeException | Error thrown) {
             CallbackUtil.deleteGlobalRef(token);
             throw thrown;
         } finally {
-            CURRENT.set(outer);
+            current[0] = outer;
         }
     }
 
