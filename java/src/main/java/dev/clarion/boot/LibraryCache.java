@@ -1,7 +1,9 @@
 package dev.clarion.boot;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -85,7 +87,10 @@ final class LibraryCache {
             return false;
         }
         CRC32 crc = new CRC32();
-        crc.update(Files.readAllBytes(file));
+        // Not Files.readAllBytes, whose thirty classes would be loaded at every start.
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            crc.update(Resources.read(in));
+        }
         return crc.getValue() == Long.parseLong(sum.substring(dash + 1), 16);
     }
 

@@ -48,8 +48,8 @@ final class Resources {
         return in;
     }
 
-    private static byte[] read(InputStream in) throws IOException {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
+    static byte[] read(InputStream in) throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream(in.available());
         byte[] chunk = new byte[16384];
         for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
             all.write(chunk, 0, count);

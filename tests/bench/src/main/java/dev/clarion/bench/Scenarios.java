@@ -123,8 +123,9 @@ final class Scenarios {
         add("hooks", "An event callback with idle hooks, and beside a library built without them",
                 withoutHooks(CLARION), CLARION).repeated(3).onOneJdk();
         add("hooks-mailbox", "The same through a mailbox", withoutHooks(MAILBOX), MAILBOX).repeated(2).onOneJdk();
-        add("trace", "An event callback while a trace is recorded", CLARION,
-                STOCK.withAgent("recording", "=trace=" + TraceFile.NAME)).onOneJdk();
+        // Inline, so that on two cores the trace's writer has one to itself.
+        add("trace", "An inline event callback while a trace is recorded", CLARION,
+                STOCK.withAgent("recording", "=trace=" + TraceFile.NAME)).senders(0).onOneJdk();
     }
 
     private void kernels(Driver driver) {
