@@ -9,9 +9,9 @@ use clarion_core::tag::{Kind, Role, Tag};
 use clarion_core::token::Token;
 
 use crate::jvm::{self, Jvm, crossing, handlers};
-use crate::opencl::handle::Event;
+use crate::opencl::handle::{Event, Program};
 use crate::thread::Thread;
-use crate::{mail, message, observe, watcher, wire};
+use crate::{courier, mail, message, observe, wire};
 
 pub static TABLE: Table = Table::new();
 
@@ -98,12 +98,13 @@ impl Callback {
         }
     }
 
-    /// Runs a fired callback on this thread.
+    /// Runs a fired callback on this thread, or else on the courier.
     #[inline]
     pub fn run(self, thread: &Thread, status: i32) {
-        match jvm::enter(thread, |jvm| self.call_java(jvm, status)) {
+        let ran = if thread.is_watcher.get() { None } else { jvm::enter(thread, |jvm| self.call_java(jvm, status)) };
+        match ran {
             Some(()) => self.finish(thread),
-            None => watcher::retry(self, status),
+            None => courier::take(self, status),
         }
     }
 
@@ -172,6 +173,9 @@ impl Callback {
         if holds_event(tag) {
             // SAFETY: the slot owned this reference, and has ended.
             drop(unsafe { Event::from_owned(object) });
+        } else if tag.0 & Tag::HOLDS_PROGRAM != 0 {
+            // SAFETY: likewise.
+            drop(unsafe { Program::from_owned(object) });
         } else if tag.role() == Role::Copy {
             // SAFETY: likewise.
             unsafe { message::free_copy(thread, object) };

@@ -4,6 +4,7 @@
 mod bindings;
 mod boundary;
 mod callback;
+mod courier;
 mod jvm;
 mod mail;
 mod message;

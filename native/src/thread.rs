@@ -33,6 +33,7 @@ pub struct Thread {
     pub shared: &'static Shared,
     /// Counts threads from 1, for names, hooks and the timeline.
     pub number: u32,
+    pub is_watcher: Cell<bool>,
     pub spares: RefCell<Spares>,
     pub attachment: Attachment,
     pub companion: OnceCell<Option<Companion>>,
@@ -64,6 +65,7 @@ fn begin() -> &'static Thread {
     let thread = Box::into_raw(Box::new(Thread {
         shared,
         number: BEGUN.fetch_add(1, Relaxed) + 1,
+        is_watcher: Cell::new(false),
         spares: Default::default(),
         attachment: Default::default(),
         companion: Default::default(),

@@ -7,29 +7,37 @@ use clarion_core::tag::Role;
 use clarion_core::token::Token;
 
 use crate::callback::Callback;
-use crate::thread::Thread;
+use crate::opencl::contexts;
+use crate::thread::{self, Thread};
 use crate::wire;
+
+const FORGOTTEN: u64 = 0;
 
 pub fn pending_note(ticket: Token) -> u64 {
     note(ticket, wire::PENDING as i32)
 }
 
+/// Whether an armed ticket has yet to hear of its event.
 pub fn is_pending(ticket: Callback) -> bool {
-    ticket.slot.note.load(Relaxed) == pending_note(ticket.token)
+    [pending_note(ticket.token), FORGOTTEN].contains(&ticket.slot.note.load(Relaxed))
 }
 
 /// Records how the event ended. Only the first report on a live ticket counts.
 #[inline]
 pub fn resolve(ticket: Callback, status: i32) {
     let (pending, ended) = (pending_note(ticket.token), note(ticket.token, status.min(0)));
-    let _ = ticket.slot.note.compare_exchange(pending, ended, AcqRel, Relaxed);
+    if ticket.slot.note.compare_exchange(pending, ended, AcqRel, Relaxed) == Err(FORGOTTEN) {
+        ticket.cancel(thread::current());
+    }
 }
 
 /// Makes a ticket stale and frees it. Does nothing to a number that is no live ticket.
 pub fn forget(thread: &Thread, ticket: Callback) {
     let generation = ticket.token.generation();
-    let erased = |note| (generation != 0 && Token(note).generation() == generation).then_some(0);
-    if ticket.slot.note.fetch_update(AcqRel, Relaxed, erased).is_ok() {
+    let erased = |note| (generation != 0 && Token(note).generation() == generation).then_some(FORGOTTEN);
+    let Ok(before) = ticket.slot.note.fetch_update(AcqRel, Relaxed, erased) else { return };
+    // Where a callback to come must hold its context back, the slot stays until then.
+    if before != pending_note(ticket.token) || !contexts::quirks(ticket.context()).needs_quiet_to_destroy {
         ticket.cancel(thread);
     }
 }

@@ -73,6 +73,11 @@ impl Slot {
         Tag(self.tag.load(Relaxed))
     }
 
+    /// Adds a flag to the tag of a slot that the caller has fired.
+    pub fn flag(&self, flag: u32) {
+        self.tag.store(self.tag().0 | flag, Relaxed);
+    }
+
     /// The token that this slot, at this index, answers to.
     #[inline]
     pub fn token(&self, index: u32) -> Token {

@@ -46,7 +46,9 @@ impl Tag {
     const AWAITED_SHIFT: u32 = 6;
     /// The event's queue has profiling, and a trace wants its times.
     pub const PROFILED: u32 = 1 << 8;
-    pub const SITE_SHIFT: u32 = 9;
+    /// The slot owns a reference to its program.
+    pub const HOLDS_PROGRAM: u32 = 1 << 9;
+    pub const SITE_SHIFT: u32 = 10;
 
     #[inline]
     pub fn new(kind: Kind, role: Role) -> Self {

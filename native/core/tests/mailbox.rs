@@ -40,9 +40,8 @@ fn eight_senders_each_keep_their_order() {
         for (lane, sending) in senders.iter().enumerate() {
             let mailbox = &mailbox;
             // SAFETY: each thread has its own lane and presence.
-            scope.spawn(move || {
-                (0..EACH).for_each(|it| assert!(unsafe { mailbox.send(ID, lane, sending.enter(), it) }))
-            });
+            let send = move |envelope| unsafe { mailbox.send(ID, lane, sending.enter(), envelope) };
+            scope.spawn(move || assert!((0..EACH).all(send)));
         }
         while next != [EACH; 8] {
             mailbox.sleep(ID, Duration::from_secs(60), senders.iter());

@@ -8,8 +8,9 @@ use super::prelude::*;
 use super::stock;
 use crate::boundary::{Result, bind};
 use crate::callback::{Callback, blank};
-use crate::jvm::{crossing, handlers};
+use crate::jvm::{self, crossing, handlers};
 use crate::message::Message;
+use crate::opencl::handle::Context;
 use crate::opencl::{self, contexts, events, kernels, programs, remains};
 use crate::os::signals;
 use crate::{observe, watcher, wire};
@@ -26,6 +27,7 @@ pub fn table() -> Vec<Native> {
             unsafe { crossing::use_stubs(event as usize, call as usize) };
             Ok(())
         }
+        fn isOwnThread() -> bool { Ok(jvm::is_own_attachment(jni, current())) }
 
         fn reserve() -> u64 { Ok(handlers::reserve(jni, current())?.token.0) }
         fn reserveMany(into: JLongArray<'a>) -> () {
@@ -98,8 +100,16 @@ pub fn table() -> Vec<Native> {
                 create(jni, token, error, |code| function(properties, device_type, notify, token, code))
             }
         }
-        fn losingContext(context: u64) -> () { Ok(contexts::losing_last_reference(context)) }
-        fn lostContext() -> () { Ok(remains::reap()) }
+        fn losingContext(context: u64) -> u64 {
+            Ok(contexts::losing_last_reference(context).map_or(0, Context::into_owned))
+        }
+        fn lostContext(kept: u64) -> () {
+            if kept != 0 {
+                // SAFETY: Java hands back, once, the reference that `losingContext` gave it.
+                remains::adopt(unsafe { Context::from_owned(kept) });
+            }
+            Ok(())
+        }
         fn printfHandler(context: u64) -> u64 { Ok(contexts::printf_handler(context).unwrap_or(0)) }
         fn setPrintfHandler(context: u64, token: u64) -> () { Ok(contexts::set_printf_handler(context, token)) }
 

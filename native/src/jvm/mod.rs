@@ -48,21 +48,21 @@ pub unsafe fn remember(vm: *mut JavaVM) -> Option<Jni> {
     current_jni()
 }
 
-/// Runs `work` inside the JVM. `None` if the JVM has shut down or will not take the thread.
+/// Runs `work` inside the JVM. `None` if the JVM has shut down, or cannot take this thread now.
 #[inline(always)]
 pub fn enter<R: Send>(thread: &Thread, work: impl FnOnce(Jvm) -> R + Send) -> Option<R> {
-    if thread.stack_left() < STACK_NEEDED && !is_java_thread_with_room(thread) {
-        return companion::run(thread, work);
+    if thread.stack_left() < STACK_NEEDED {
+        match current_jni() {
+            Some(_) if thread.stack_left() >= STACK_NEEDED_BY_JAVA => {}
+            // Handlers that recurse. They may hold a lock that a companion would wait for, and would use up its stack.
+            Some(_) if thread.shared.in_jvm.is_inside() => return None,
+            _ => return companion::run(thread, work),
+        }
     }
     let _inside = GATE.enter(&thread.shared.in_jvm)?;
     // Asked for every time: a cached environment crashes once other native code has detached the thread.
     let jni = current_jni().or_else(|| attach(thread))?;
     Some(work(Jvm { jni, thread }))
-}
-
-#[cold]
-fn is_java_thread_with_room(thread: &Thread) -> bool {
-    thread.stack_left() >= STACK_NEEDED_BY_JAVA && current_jni().is_some()
 }
 
 /// Undoes Clarion's own attachment of an ending thread. After shutdown that would block forever, so it is skipped.
@@ -77,6 +77,11 @@ pub fn detach(thread: &Thread) {
     if thread.attachment.own_name.get().is_none() {
         DRIVER_THREADS.fetch_sub(1, Relaxed);
     }
+}
+
+/// Whether the calling thread is in the JVM only because Clarion attached it.
+pub fn is_own_attachment(jni: Jni, thread: &Thread) -> bool {
+    thread.attachment.env.get() == Some(jni.raw())
 }
 
 pub fn attached_driver_threads() -> u32 {

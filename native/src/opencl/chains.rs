@@ -31,23 +31,22 @@ static POLLER: Service = Service::new("Clarion poller", poll);
 struct Link {
     callback: Callback,
     has_driver_callback: bool,
+    /// It was the head when the watcher last looked.
+    is_suspect: bool,
 }
 
 /// While a queue has an entry, even an empty one, the poller is awake or a driver callback is on its way.
-/// Few shards, because each look visits them all.
+/// The key is never given to the driver, so it need not keep the queue alive. Each look visits all the shards.
 static CHAINS: Lazy<DashMap<Id, VecDeque<Link>, FxBuildHasher>> =
     Lazy::new(|| DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2));
 
 /// Adds an armed slot, whose event is the newest of its queue. False if the queue runs out of order.
 pub fn join(queue: Id, callback: Callback) -> bool {
-    let is_in_order = || {
-        info::<u64>(driver().queue_info, queue, CL_QUEUE_PROPERTIES)
-            .is_ok_and(|properties| properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0)
-    };
-    if !CHAINS.contains_key(&queue) && !is_in_order() {
+    let properties = info::<u64>(driver().queue_info, queue, CL_QUEUE_PROPERTIES);
+    if !properties.is_ok_and(|properties| properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0) {
         return false;
     }
-    let link = Link { callback, has_driver_callback: false };
+    let link = Link { callback, has_driver_callback: false, is_suspect: false };
     match CHAINS.entry(queue) {
         Entry::Occupied(mut chain) => chain.get_mut().push_back(link),
         Entry::Vacant(place) => {
@@ -68,8 +67,10 @@ pub fn head_finished(thread: &Thread, queue: Id) {
 
 /// For the watcher: a chain stands still while a handler blocks, or if the driver refuses or forgets a callback.
 pub fn rescue(thread: &Thread) {
+    let stands_still = |chain: &mut VecDeque<Link>| Some(std::mem::replace(&mut chain.front_mut()?.is_suspect, true));
     for queue in queues() {
-        if deliver_head(thread, queue) {
+        let is_stalled = CHAINS.get_mut(&queue).and_then(|mut chain| stands_still(&mut chain)) == Some(true);
+        if is_stalled && deliver_head(thread, queue) {
             let backlog = CHAINS.get(&queue).map_or(0, |chain| chain.len());
             (0..backlog).all(|_| deliver_head(thread, queue));
             POLLER.wake();

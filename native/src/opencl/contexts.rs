@@ -8,6 +8,7 @@ use dashmap::DashMap;
 use once_cell::sync::Lazy;
 use rustc_hash::FxBuildHasher;
 
+use super::handle::Context;
 use super::quirks::Quirks;
 use super::{Id, Outcome, check, driver, events, present};
 use crate::callback::Callback;
@@ -76,12 +77,11 @@ fn set_destructor(context: Id, serial: u64) -> Outcome<()> {
     check(unsafe { set(context, function as usize, serial) })
 }
 
-/// The game is about to release its last reference.
-pub fn losing_last_reference(context: Id) {
-    if read(context, |state| !state.has_destructor && !state.released) == Some(true) {
-        super::remains::keep(context, quirks(context));
-    }
+/// The game is about to release its last reference. Returns one for `remains` if the driver will not tell of the end.
+pub fn losing_last_reference(context: Id) -> Option<Context> {
+    let needs_reference = read(context, |state| !state.has_destructor && !state.released)?;
     write(context, |state| state.released = true);
+    needs_reference.then(|| Context::retain(context).ok())?
 }
 
 /// The driver has destroyed the context, or is about to, so whatever is still pending in it will never be fired.

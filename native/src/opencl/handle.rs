@@ -32,6 +32,7 @@ macro_rules! counted {
 }
 
 counted!(Event, EventClass, retain_event, release_event);
+counted!(Program, ProgramClass, retain_program, release_program);
 counted!(Context, ContextClass, retain_context, release_context);
 
 impl<Class: Counted> Owned<Class> {

@@ -62,6 +62,8 @@ macro_rules! driver {
 driver! {
     retain_event: Count = "clRetainEvent",
     release_event: Count = "clReleaseEvent",
+    retain_program: Count = "clRetainProgram",
+    release_program: Count = "clReleaseProgram",
     retain_context: Count = "clRetainContext",
     release_context: Count = "clReleaseContext",
     event_info: Info = "clGetEventInfo",

@@ -3,15 +3,17 @@
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::Relaxed;
 
+use clarion_core::tag::Tag;
 use opencl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE, CL_SUCCESS};
 use opencl3::program::{CL_BUILD_ERROR, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_DEVICES};
 
+use super::handle::Program;
 use super::{Id, driver, info_list};
 use crate::callback::Callback;
 use crate::thread;
 
 /// `CL_SUCCESS`, or the error that the last build of a live program amounts to. 0 is a link that made no program.
-pub fn outcome(program: Id) -> i32 {
+fn outcome(program: Id) -> i32 {
     if program == 0 {
         return CL_LINK_PROGRAM_FAILURE;
     }
@@ -37,6 +39,20 @@ pub fn linked(callback: Callback, program: Id, name_program: impl FnOnce()) {
         callback.slot.object.store(program, Relaxed);
     });
     if named.is_some() && callback.slot.unhold(callback.token) {
-        callback.dispatch(thread, outcome(program));
+        deliver(callback, program);
     }
+}
+
+/// Delivers a callback that the caller has fired, while the program is alive.
+pub fn deliver(callback: Callback, program: Id) {
+    // The game may release the program before it drains. A reference taken any earlier would keep the context alive
+    // for ever if the driver never fired.
+    if callback.slot.mailbox.load(Relaxed) != 0
+        && program != 0
+        && let Ok(kept) = Program::retain(program)
+    {
+        callback.slot.object.store(kept.into_owned(), Relaxed);
+        callback.slot.flag(Tag::HOLDS_PROGRAM);
+    }
+    callback.dispatch(thread::current(), outcome(program));
 }

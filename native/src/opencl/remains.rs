@@ -10,8 +10,7 @@ use clarion_core::slot::Slot;
 use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 
 use super::handle::Context;
-use super::quirks::Quirks;
-use super::{Id, contexts, driver, info};
+use super::{contexts, driver, info};
 use crate::callback::{Callback, TABLE, holds_event};
 use crate::os::signals;
 use crate::watcher;
@@ -27,22 +26,20 @@ struct Remains {
 
 static KEPT: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
 
-pub fn keep(context: Id, quirks: Quirks) {
-    if let Ok(context) = Context::retain(context) {
-        lock(&KEPT).push(Remains { context, needs_quiet: quirks.needs_quiet_to_destroy, since: Instant::now() });
+/// The releasing thread makes the first attempt, since it may destroy a shared OpenGL context next.
+pub fn adopt(context: Context) {
+    let needs_quiet = contexts::quirks(context.id()).needs_quiet_to_destroy;
+    if needs_quiet {
+        std::thread::sleep(SETTLING);
     }
+    Remains { context, needs_quiet, since: Instant::now() }.end_or_keep();
 }
 
-/// Ends the contexts that are ready. The game's thread tries first, since it may destroy a shared OpenGL context next.
+/// Ends the contexts that have become ready.
 pub fn reap() {
     // Moved out, not cloned: Oclgrind's counts are not atomic, so no thread may change one that the game still shares.
     let all = std::mem::take(&mut *lock(&KEPT));
-    for remains in all {
-        if remains.needs_quiet && remains.since.elapsed() < watcher::TICK {
-            std::thread::sleep(SETTLING);
-        }
-        if remains.is_in_use() { lock(&KEPT).push(remains) } else { remains.end() }
-    }
+    all.into_iter().for_each(Remains::end_or_keep);
 }
 
 impl Remains {
@@ -59,7 +56,10 @@ impl Remains {
             || TABLE.iter().any(|(index, slot)| slot.context.load(Relaxed) == id && is_expected(index, slot))
     }
 
-    fn end(self) {
+    fn end_or_keep(self) {
+        if self.is_in_use() {
+            return lock(&KEPT).push(self);
+        }
         if self.needs_quiet {
             std::thread::sleep(SETTLING);
         }

@@ -1,4 +1,4 @@
-//! A thread that delivers what drivers leave undelivered, and frees what they will never fire.
+//! A thread that fires what drivers leave unfired, and frees what they will never fire. It runs no handler itself.
 
 mod sweep;
 
@@ -24,14 +24,13 @@ pub const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 struct Chores {
-    retries: Vec<(Callback, i32)>,
     abandoned: Vec<Event>,
     orphans: Vec<(Instant, Vec<Callback>)>,
 }
 
 impl Chores {
     fn is_empty(&self) -> bool {
-        self.retries.is_empty() && self.abandoned.is_empty() && self.orphans.is_empty()
+        self.abandoned.is_empty() && self.orphans.is_empty()
     }
 }
 
@@ -41,12 +40,6 @@ static WATCHER: Service = Service::new("Clarion watcher", watch);
 /// Asks for a sweep soon.
 pub fn poke() {
     WATCHER.wake();
-}
-
-/// Takes over a fired callback whose own thread the JVM would not take, as when the heap is full.
-#[cold]
-pub fn retry(callback: Callback, status: i32) {
-    lock(&CHORES).retries.push((callback, status));
 }
 
 /// Fails the handlers of a user event that nobody can set any more.
@@ -69,6 +62,7 @@ pub fn awaits_event(callback: Callback) -> bool {
 }
 
 fn watch(thread: &Thread) {
+    thread.is_watcher.set(true);
     let mut sweeper = Sweeper::default();
     // Inside the gate, so that the driver is not called while it shuts down.
     while let Some(inside) = GATE.enter(&thread.shared.in_jvm) {
@@ -81,19 +75,14 @@ fn watch(thread: &Thread) {
     }
 }
 
-/// Returns an estimate of the time that the sweep took, handlers aside.
+/// Returns an estimate of the time that the sweep took.
 fn round(thread: &Thread, sweeper: &mut Sweeper) -> Duration {
     os::signals::repair_faults();
-    let Chores { retries, abandoned, orphans } = {
+    let Chores { abandoned, orphans } = {
         let chores = &mut *lock(&CHORES);
         let orphans = chores.orphans.extract_if(.., |(due, _)| *due <= Instant::now()).collect();
-        Chores {
-            retries: std::mem::take(&mut chores.retries),
-            abandoned: std::mem::take(&mut chores.abandoned),
-            orphans,
-        }
+        Chores { abandoned: std::mem::take(&mut chores.abandoned), orphans }
     };
-    retries.into_iter().for_each(|(callback, status)| callback.run(thread, status));
     orphans.into_iter().flat_map(|(_, orphans)| orphans).for_each(|orphan| end_orphan(thread, orphan));
     chains::rescue(thread);
     let effort = sweeper.sweep(thread, &abandoned.iter().map(Event::id).collect());

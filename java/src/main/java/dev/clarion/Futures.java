@@ -24,7 +24,8 @@ import org.lwjgl.opencl.ClarionEvents;
  * Futures for OpenCL work. Each is completed on the executor that it is given, which may be a {@link Mailbox}. If that
  * has closed or refuses, the future is completed all the same, on the thread that has the news.
  *
- * <p>Cancelling a future does not stop the work.
+ * <p>An event that the game has released can still be queried in the stages that run as its future completes, and no
+ * later. Cancelling a future does not stop the work.
  */
 public final class Futures {
     private static final Executor BUILDERS = builders();
@@ -43,7 +44,12 @@ public final class Futures {
     public static CompletableFuture<CLEvent> of(CLEvent event, Executor executor) {
         Halves.requireAlive(event);
         CompletableFuture<CLEvent> future = new CompletableFuture<>();
-        watch(event, executor, (ended, status) -> complete(future, ended, failure(status)));
+        if (executor instanceof Mailbox) {
+            // This completes inside the handler, for which the event is kept anyway.
+            watch(event, executor, (ended, status) -> complete(future, ended, failure(status)));
+        } else {
+            completeAfter(Collections.singletonList(event), executor, future, event);
+        }
         return future;
     }
 
@@ -59,20 +65,7 @@ public final class Futures {
         List<CLEvent> all = Collections.unmodifiableList(new ArrayList<>(events));
         all.forEach(Halves::requireAlive);
         CompletableFuture<List<CLEvent>> future = new CompletableFuture<>();
-        AtomicInteger left = new AtomicInteger(all.size());
-        AtomicInteger firstError = new AtomicInteger();
-        ObjIntConsumer<CLEvent> count = (ended, status) -> {
-            firstError.compareAndSet(CL10.CL_COMPLETE, status);
-            if (left.decrementAndGet() == 0) {
-                complete(future, all, failure(firstError.get()));
-            }
-        };
-        for (CLEvent event : all) {
-            watch(event, executor, count);
-        }
-        if (all.isEmpty()) {
-            hand(executor, () -> future.complete(all));
-        }
+        completeAfter(all, executor, future, all);
         return future;
     }
 
@@ -102,8 +95,28 @@ public final class Futures {
         return future;
     }
 
-    private static void watch(CLEvent event, Executor executor, ObjIntConsumer<CLEvent> handler) {
+    private static <T> void completeAfter(List<CLEvent> all, Executor executor, CompletableFuture<T> future, T value) {
         Objects.requireNonNull(executor, "executor");
+        AtomicInteger left = new AtomicInteger(all.size());
+        AtomicInteger firstError = new AtomicInteger();
+        Runnable finish = () -> {
+            complete(future, value, failure(firstError.get()));
+            all.forEach(ClarionEvents::letGo);
+        };
+        ObjIntConsumer<CLEvent> count = (ended, status) -> {
+            firstError.compareAndSet(CL10.CL_COMPLETE, status);
+            if (left.decrementAndGet() == 0) {
+                finish.run();
+            }
+        };
+        all.forEach(ClarionEvents::hold);
+        all.forEach(event -> watch(event, executor, count));
+        if (all.isEmpty()) {
+            hand(executor, finish);
+        }
+    }
+
+    private static void watch(CLEvent event, Executor executor, ObjIntConsumer<CLEvent> handler) {
         boolean isMailbox = executor instanceof Mailbox;
         ObjIntConsumer<CLEvent> onArrival =
                 isMailbox ? handler : (ended, status) -> hand(executor, () -> handler.accept(ended, status));

@@ -35,8 +35,7 @@ final class Dispatch {
         page[place + 1] = null;
         int result = Wire.RETURNED;
         try {
-            ForeignCrossing.count();
-            result |= Labels.ofClass(handler);
+            result |= prepare(handler);
             ClarionHandlers.event(handler, ((int) envelope & Wire.OWN_HANDLER) != 0, event, (int) (envelope >> 32));
             return result;
         } catch (Throwable thrown) {
@@ -62,14 +61,23 @@ final class Dispatch {
                     page[place] = null;
                     page[place + 1] = null;
                 }
-                ForeignCrossing.count();
-                result |= Labels.ofClass(handler);
+                result |= prepare(handler);
                 invoke(operation, handler, subject, a, b, c, d);
             }
             return result;
         } catch (Throwable thrown) {
             return result | report(thrown);
         }
+    }
+
+    /** Comes before every handler. Returns the bits that name it in a trace. */
+    private static int prepare(Object handler) {
+        ForeignCrossing.count();
+        // A driver's thread lasts, and one handler's interrupt must not fail the blocking calls of all later ones.
+        if (Thread.currentThread().isInterrupted() && Native.isOwnThread()) {
+            Thread.interrupted();
+        }
+        return Labels.ofClass(handler);
     }
 
     private static void invoke(int operation, Object handler, Object subject, long a, long b, long c, long d) {

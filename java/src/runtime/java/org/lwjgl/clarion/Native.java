@@ -9,6 +9,7 @@ public final class Native {
 
     public static native void bindOpenCl(Class<?> callbackUtil);
     static native void useStubs(long event, long call);
+    static native boolean isOwnThread();
 
     static native long reserve();
     static native void reserveMany(long[] into);
@@ -30,8 +31,8 @@ public final class Native {
             long properties, int count, long devices, long notify, long token, long error, long function);
     public static native long createContextFromType(
             long properties, long deviceType, long notify, long token, long error, long function);
-    public static native void losingContext(long context);
-    public static native void lostContext();
+    public static native long losingContext(long context);
+    public static native void lostContext(long kept);
     public static native long printfHandler(long context);
     public static native void setPrintfHandler(long context, long token);
 

@@ -18,7 +18,7 @@ public final class Wire {
     public static final int OWN = 0x8;
     public static final int TICKET = 0x10;
     public static final int PROFILED = 0x100;
-    static final int SITE_SHIFT = 9;
+    static final int SITE_SHIFT = 10;
 
     static final int PAGE_SIZE = 4096;
     static final int PAGE_COUNT = 16384;

@@ -66,10 +66,12 @@ final class CL10Wrappers {
         if (context.getReferenceCount() != 1) {
             return CL10.clReleaseContext(context);
         }
-        Native.losingContext(context.getPointer());
-        int error = CL10.clReleaseContext(context);
-        Native.lostContext();
-        return error;
+        long kept = Native.losingContext(context.getPointer());
+        try {
+            return CL10.clReleaseContext(context);
+        } finally {
+            Native.lostContext(kept);
+        }
     }
 
     static int clRetainEvent(CLEvent event) {
@@ -92,10 +94,19 @@ final class CL10Wrappers {
     }
 
     static int clReleaseMemObject(CLMem buffer) {
-        if (giveUp(buffer, buffer.getParent().getCLMemRegistry()) < 0) {
+        CLObjectRegistry<CLMem> registry = buffer.getParent().getCLMemRegistry();
+        int left = giveUp(buffer, registry);
+        if (left < 0) {
             return CL10.CL_INVALID_MEM_OBJECT;
+        } else if (left == 0) {
+            // A destructor that runs inside the call is given only the address, and may look the buffer up.
+            registry.registerObject(buffer);
         }
-        return CL10.nclReleaseMemObject(buffer.getPointerUnsafe(), CLCapabilities.clReleaseMemObject);
+        int error = CL10.nclReleaseMemObject(buffer.getPointerUnsafe(), CLCapabilities.clReleaseMemObject);
+        if (left == 0) {
+            registry.unregisterObject(buffer);
+        }
+        return error;
     }
 
     static int clBuildProgram(
@@ -126,7 +137,10 @@ final class CL10Wrappers {
                 pairs, buffers == null ? 0 : buffers.length,
                 waitList == null ? 0 : waitList.remaining(), MemoryUtil.getAddressSafe(waitList),
                         MemoryUtil.getAddressSafe(event));
-        return ClarionEvents.enqueued(error, queue, event);
+        if (error == CL10.CL_SUCCESS) {
+            queue.registerCLEvent(event);
+        }
+        return error;
     }
 
     private static long[] pair(CLMem[] buffers, long[] sizes) {

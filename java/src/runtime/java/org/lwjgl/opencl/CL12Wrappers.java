@@ -60,31 +60,31 @@ final class CL12Wrappers {
             CLMem buffer, ByteBuffer pattern, long offset, long size,
             PointerBuffer waitList, PointerBuffer event) {
         int error = CL12.clEnqueueFillBuffer(queue, buffer, pattern, offset, size, waitList, event);
-        return ClarionEvents.enqueued(error, queue, event);
+        return ClarionEvents.announce(error, queue, event);
     }
 
     static int clEnqueueFillImage(CLCommandQueue queue,
             CLMem image, ByteBuffer color, PointerBuffer origin, PointerBuffer region,
             PointerBuffer waitList, PointerBuffer event) {
         int error = CL12.clEnqueueFillImage(queue, image, color, origin, region, waitList, event);
-        return ClarionEvents.enqueued(error, queue, event);
+        return ClarionEvents.announce(error, queue, event);
     }
 
     static int clEnqueueMigrateMemObjects(CLCommandQueue queue,
             PointerBuffer buffers, long flags,
             PointerBuffer waitList, PointerBuffer event) {
         int error = CL12.clEnqueueMigrateMemObjects(queue, buffers, flags, waitList, event);
-        return ClarionEvents.enqueued(error, queue, event);
+        return ClarionEvents.announce(error, queue, event);
     }
 
     static int clEnqueueMarkerWithWaitList(CLCommandQueue queue, PointerBuffer waitList, PointerBuffer event) {
         int error = CL12.clEnqueueMarkerWithWaitList(queue, waitList, event);
-        return ClarionEvents.enqueued(error, queue, event);
+        return ClarionEvents.announce(error, queue, event);
     }
 
     static int clEnqueueBarrierWithWaitList(CLCommandQueue queue, PointerBuffer waitList, PointerBuffer event) {
         int error = CL12.clEnqueueBarrierWithWaitList(queue, waitList, event);
-        return ClarionEvents.enqueued(error, queue, event);
+        return ClarionEvents.announce(error, queue, event);
     }
 
     /** A context keeps one printf token for life, and a later handler takes the place of the one before. */

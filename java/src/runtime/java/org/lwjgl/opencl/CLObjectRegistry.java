@@ -1,7 +1,10 @@
 package org.lwjgl.opencl;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
 
 /**
  * Stands in for LWJGL's class, which handlers on other threads corrupt, and whose hash leaves most buckets empty. This
@@ -14,7 +17,9 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
     /** Never more than half full. */
     private volatile Object[] objects = new Object[FIRST_CAPACITY];
     private int size;
-    private T newest;
+    private long newest;
+    /** Addresses whose objects are made when they are first looked up. */
+    private final Map<Long, LongFunction<T>> announced = new HashMap<>();
 
     CLObjectRegistry() {
     }
@@ -32,6 +37,12 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
             return (T) found;
         }
         synchronized (this) {
+            LongFunction<T> maker = announced.isEmpty() ? null : announced.remove(address);
+            if (maker != null) {
+                long before = newest;
+                maker.apply(address);
+                newest = before;
+            }
             return (T) objects[find(objects, address)];
         }
     }
@@ -40,9 +51,9 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
         return getObject(address) != null;
     }
 
-    /** Whether it is still registered, and none has been since. Only a hint if other threads register. */
+    /** Whether no object has been registered or announced after it. Only a hint if other threads register. */
     final boolean isNewest(T object) {
-        return newest == object;
+        return newest == address(object);
     }
 
     /** A snapshot, since LWJGL releases the objects while it iterates. */
@@ -67,7 +78,13 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
             size++;
         }
         table[place] = object;
-        newest = object;
+        newest = address(object);
+    }
+
+    /** Makes an address known. Until it is looked up, it stays out of {@link #getAll}. */
+    final synchronized void announce(long address, LongFunction<T> maker) {
+        announced.put(address, maker);
+        newest = address;
     }
 
     /** The driver may have reused the address already, so only this very object is removed. */
@@ -76,9 +93,6 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
         int gap = find(table, address(object));
         if (table[gap] != object) {
             return;
-        }
-        if (newest == object) {
-            newest = null;
         }
         int mask = table.length - 1;
         for (int place = (gap + 1) & mask; table[place] != null; place = (place + 1) & mask) {

@@ -1,6 +1,8 @@
 package org.lwjgl.opencl;
 
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
@@ -12,6 +14,9 @@ import org.lwjgl.clarion.Wire;
 
 /** Registers on events and queries them, for LWJGL's API and Clarion's alike. */
 public final class ClarionEvents {
+    /** How often each event is held by {@link #hold}. */
+    private static final Map<CLEvent, Integer> HELD = new ConcurrentHashMap<>();
+
     private ClarionEvents() {
     }
 
@@ -38,9 +43,20 @@ public final class ClarionEvents {
         return queue != null && queue.isValid() && (queue.getInfoInt(CL10.CL_QUEUE_PROPERTIES) & property) != 0;
     }
 
-    /** Whether the driver still has the event: the game holds it, or Clarion does for a handler. */
+    /** Whether the driver still has the event: the game holds it, or Clarion does for a handler or a future. */
     public static boolean isAlive(CLEvent event) {
-        return event.isValid() || Native.isHeld(event.getPointerUnsafe());
+        return event.isValid() || HELD.containsKey(event) || Native.isHeld(event.getPointerUnsafe());
+    }
+
+    /** Keeps a live event alive until {@link #letGo}, apart from LWJGL's count, which a queue's release empties. */
+    public static void hold(CLEvent event) {
+        Util.checkCLError(CL10.nclRetainEvent(event.getPointerUnsafe(), CLCapabilities.clRetainEvent));
+        HELD.merge(event, 1, Integer::sum);
+    }
+
+    public static void letGo(CLEvent event) {
+        HELD.compute(event, (same, count) -> count == 1 ? null : count - 1);
+        CL10.nclReleaseEvent(event.getPointerUnsafe(), CLCapabilities.clReleaseEvent);
     }
 
     /** The execution status, or the error of asking for it. */
@@ -63,10 +79,13 @@ public final class ClarionEvents {
         return error;
     }
 
-    /** Makes the event of a command that was accepted known to its queue. */
-    static int enqueued(int error, CLCommandQueue queue, PointerBuffer event) {
-        if (error == CL10.CL_SUCCESS) {
-            queue.registerCLEvent(event);
+    /**
+     * Lets the game look up the event of a command that LWJGL forgets. A game that never does has only the raw handle,
+     * which on stock outlives the queue, so until then the event is not among those released with the queue.
+     */
+    static int announce(int error, CLCommandQueue queue, PointerBuffer event) {
+        if (error == CL10.CL_SUCCESS && event != null) {
+            queue.getCLEventRegistry().announce(event.get(event.position()), address -> new CLEvent(address, queue));
         }
         return error;
     }

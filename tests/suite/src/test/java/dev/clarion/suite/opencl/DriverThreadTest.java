@@ -22,7 +22,7 @@ class DriverThreadTest extends OpenCLTest {
         rig.openAndFlush(gate);
 
         Set<Thread> drivers = new HashSet<>(threads.await(500));
-        drivers.removeIf(thread -> thread == Thread.currentThread() || thread.getName().equals("Clarion watcher"));
+        drivers.removeIf(thread -> thread == Thread.currentThread() || thread.getName().equals("Clarion courier"));
         assertFalse(drivers.isEmpty());
         assertTrue(drivers.size() <= 2 * Runtime.getRuntime().availableProcessors() + 8, "threads: " + drivers.size());
         for (Thread thread : drivers) {
@@ -30,5 +30,21 @@ class DriverThreadTest extends OpenCLTest {
             assertTrue(thread.isDaemon());
             assertSame(getClass(), thread.getContextClassLoader().loadClass(getClass().getName()));
         }
+    }
+
+    @Test
+    void oneHandlersInterruptDoesNotReachTheNext() {
+        Driver.assumeThreads();
+        Thread game = Thread.currentThread();
+        Heard<Boolean> interrupted = new Heard<>();
+        CLEvent gate = rig.userEvent();
+        for (int i = 0; i < 50; i++) {
+            listen(rig.upload(gate), () -> {
+                interrupted.add(Thread.currentThread().isInterrupted());
+                if (Thread.currentThread() != game) Thread.currentThread().interrupt();
+            });
+        }
+        rig.openAndFlush(gate);
+        assertFalse(interrupted.await(50).contains(true));
     }
 }

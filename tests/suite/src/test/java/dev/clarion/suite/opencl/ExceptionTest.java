@@ -5,6 +5,7 @@ import static dev.clarion.suite.rig.Rig.*;
 import static org.junit.jupiter.api.Assertions.*;
 
 import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.OneShot;
 import dev.clarion.suite.rig.OpenCLTest;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
 
 /** What a handler throws goes to the uncaught-exception handler of its thread, and nowhere else. */
 class ExceptionTest extends OpenCLTest {
@@ -86,5 +88,17 @@ class ExceptionTest extends OpenCLTest {
 
     private static int overflow() {
         return overflow() + 1;
+    }
+
+    @Test
+    void aLockedHandlerThatRegistersItselfPastTheEndOfTheStackRunsEveryTime() {
+        Driver.assumeThreads();
+        AtomicInteger calls = new AtomicInteger();
+        listen(rig.finishedUpload(), new CLEventCallback() {
+            @Override protected synchronized void handleMessage(CLEvent event, int status) {
+                if (calls.incrementAndGet() < 5000) listen(event, this);
+            }
+        });
+        Await.count(5000, calls::get);
     }
 }

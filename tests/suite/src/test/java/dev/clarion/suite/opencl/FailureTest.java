@@ -8,10 +8,13 @@ import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Kind;
+import dev.clarion.Mailbox;
+import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.OpenCLTest;
 import dev.clarion.suite.rig.Rig;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLEventCallback;
@@ -100,5 +103,25 @@ class FailureTest extends OpenCLTest {
         for (int status : statuses.await(count)) assertTrue(status < 0, "statuses " + statuses.soFar());
         awaitFreed(Kind.EVENT);
         assertEquals(count, statuses.size());
+    }
+
+    @Test
+    void aBlockedHandlerOfFailedWorkDoesNotKeepOtherFailuresFromAMailbox() {
+        Driver.onlyOn(Driver.POCL, "only a silent driver leaves failures to Clarion's threads");
+        CountDownLatch entered = new CountDownLatch(1);
+        CountDownLatch done = new CountDownLatch(1);
+        rig.fail(listen(rig.userEvent(), () -> {
+            entered.countDown();
+            Await.latch(done);
+        }));
+        Await.latch(entered);
+        try (Mailbox mailbox = new Mailbox()) {
+            CLEvent second = rig.userEvent();
+            mailbox.onComplete(second, (event, status) -> assertTrue(status < 0));
+            rig.fail(second);
+            Await.drained(1, mailbox);
+        } finally {
+            done.countDown();
+        }
     }
 }

@@ -11,7 +11,9 @@ import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.BuildFailure;
+import dev.clarion.EventTimes;
 import dev.clarion.Futures;
+import dev.clarion.Kind;
 import dev.clarion.OpenCLFailure;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Driver;
@@ -157,5 +159,25 @@ class FuturesTest extends MailboxFixture {
             return future.isDone();
         });
         return future;
+    }
+
+    @Test
+    void releasedEventsCanBeQueriedAsTheirFutureCompletes() throws Exception {
+        CLEvent gate = rig.userEvent();
+        List<CLEvent> events = asList(rig.finishedUpload(), rig.upload(gate));
+        Heard<Runnable> later = new Heard<>();
+        CompletableFuture<Integer> one =
+                Futures.of(events.get(0), later::add).thenApply(it -> EventTimes.of(it).status());
+        CompletableFuture<Integer> first =
+                Futures.allOf(events, mailbox).thenApply(it -> EventTimes.of(it.get(0)).status());
+        events.forEach(event -> check(clReleaseEvent(event)));
+        Await.drained(1, mailbox);
+        later.awaitOne().run();
+        rig.open(gate);
+        Await.drained(1, mailbox);
+
+        assertEquals(asList(CL_COMPLETE, CL_COMPLETE), asList(Await.result(one), Await.result(first)));
+        awaitFreed(Kind.EVENT);
+        assertThrows(IllegalArgumentException.class, () -> EventTimes.of(events.get(0)));
     }
 }

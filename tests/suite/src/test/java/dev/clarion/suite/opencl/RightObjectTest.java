@@ -171,4 +171,27 @@ class RightObjectTest extends OpenCLTest {
         missing.addAll(expected);
         for (T object : heard.await(expected.size())) assertTrue(missing.remove(object), "a wrong or repeated object");
     }
+
+    @Test
+    void aMarkerThatWasNeverLookedUpOutlivesItsQueueAsOnStock() {
+        CLCommandQueue queue = rig.newQueue(0);
+        PointerBuffer marker = PointerBuffer.allocateDirect(1);
+        check(clEnqueueMarkerWithWaitList(queue, null, marker));
+        check(clFinish(queue));
+        check(clReleaseCommandQueue(queue));
+        assertEquals(CL_SUCCESS, clWaitForEvents(marker));
+        assertEquals(CL_SUCCESS, clReleaseEvent(queue.getCLEvent(marker.get(0))));
+    }
+
+    @Test
+    void aDestructorThatRunsInsideTheReleaseCanLookItsBufferUp() {
+        Driver.onlyOn(Driver.POCL, "others run destructors on threads of their own");
+        CLMem buffer = rig.buffer(64);
+        long address = buffer.getPointer();
+        Heard<CLMem> found = new Heard<>();
+        check(CL11.clSetMemObjectDestructorCallback(buffer, onDestroy(at -> found.add(rig.context.getCLMem(at)))));
+        check(clReleaseMemObject(buffer));
+        assertSame(buffer, found.awaitOne());
+        assertNull(rig.context.getCLMem(address));
+    }
 }

@@ -3,6 +3,7 @@ package dev.clarion.suite.opencl;
 import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
@@ -12,9 +13,11 @@ import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.MailboxFixture;
 import dev.clarion.suite.rig.OneShot;
 import dev.clarion.suite.rig.Rig;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.lwjgl.LWJGLUtil;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLMem;
 import org.lwjgl.opencl.CLProgram;
@@ -104,5 +107,20 @@ class RoutingTest extends MailboxFixture {
             threads.awaitOne();
             assertEquals(0, successor.drain());
         }
+    }
+
+    @Test
+    void aBuildHandlerCanQueryAProgramThatWasReleasedBeforeTheDrain() {
+        assumeFalse(LWJGLUtil.DEBUG, "LWJGL then refuses a released program");
+        mailbox.route(rig.context);
+        Heard<Integer> statuses = new Heard<>();
+        CLProgram program = rig.program(GOOD_SOURCE);
+        check(clBuildProgram(program, rig.device, "", onBuild(built -> {
+            statuses.add(built.getBuildInfoInt(rig.device, CL_PROGRAM_BUILD_STATUS));
+            statuses.add(built.getInfoInt(CL_PROGRAM_REFERENCE_COUNT));
+        })));
+        check(clReleaseProgram(program));
+        Await.drained(1, mailbox);
+        assertEquals(Arrays.asList(CL_BUILD_SUCCESS, 1), statuses.soFar());
     }
 }
