@@ -29,11 +29,7 @@ pub extern "system" fn chain(_event: u64, _status: i32, queue: u64) {
 }
 
 pub extern "system" fn program(program: u64, token: u64) {
-    with_callback(token, Kind::Program, |callback| {
-        if callback.slot.fire(callback.token) {
-            programs::deliver(callback, program);
-        }
-    });
+    with_callback(token, Kind::Program, |callback| programs::fire(callback, program));
 }
 
 pub extern "system" fn buffer_destructor(_buffer: u64, token: u64) {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use clarion_core::lock;
 use hdrhistogram::Histogram;
 
-use super::{Observer, labels};
+use super::{Observer, clock, labels};
 use crate::callback::TABLE;
 
 const PERCENTILES: [f64; 5] = [50.0, 90.0, 99.0, 99.9, 100.0];
@@ -19,6 +19,9 @@ static IN_MAILBOXES: Times = Mutex::new(None);
 
 /// Switching on starts the percentiles afresh.
 pub fn switch(on: bool) {
+    if on {
+        clock::calibrate();
+    }
     if on != Observer::Diagnostics.is_on() {
         for times in [&IN_HANDLERS, &IN_MAILBOXES] {
             *lock(times) = on.then(|| Histogram::new_with_max(AN_HOUR, 2).ok()).flatten();

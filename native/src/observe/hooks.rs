@@ -101,13 +101,13 @@ fn replace(id: i32, hook: Option<Arc<Hook>>) -> Result<()> {
 }
 
 #[inline]
-pub fn tell(thread: &Thread, phase: Phase, token: Token, tag: Tag, object: u64, status: i32, now: u64) {
+pub fn tell(thread: &Thread, phase: Phase, token: Token, tag: Tag, object: u64, status: i32) {
     let kind = tag.kind() as u32;
     if Observer::Hooks.is_on()
         && let Ok(entry) = TABLE.get(kind as i32)
         && let Some(hook) = &*entry
     {
-        let nanos = clock::in_java_terms(now);
+        let nanos = clock::java_now();
         let record = Record { phase, kind, object, status, thread: thread.number, nanos, correlation: token.0 };
         // SAFETY: whoever set the hook vouched for it, and `entry` keeps it live.
         unsafe { (hook.function)(hook.argument, &record) };

@@ -56,9 +56,8 @@ pub fn is_active() -> bool {
 pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
     #[cold]
     fn tell(thread: &Thread, token: Token, tag: Tag, object: u64) {
-        let now = clock::now();
-        recorder::registered(thread, token, now);
-        hooks::tell(thread, Phase::Register, token, tag, object, 0, now);
+        recorder::registered(thread, token, clock::now());
+        hooks::tell(thread, Phase::Register, token, tag, object, 0);
     }
     if tag.is_handler() {
         thread.shared.counters.registration(tag.kind());
@@ -98,7 +97,7 @@ pub fn entering(thread: &Thread, callback: Callback, carrier: Callback, status: 
     if tag.is_profiled() && status == 0 {
         recorder::command(thread, callback.object(), posted.unwrap_or(now));
     }
-    hooks::tell(thread, Phase::Enter, callback.token, tag, callback.object(), status, now);
+    hooks::tell(thread, Phase::Enter, callback.token, tag, callback.object(), status);
     now
 }
 
@@ -113,7 +112,7 @@ pub fn left(thread: &Thread, callback: Callback, status: i32, began: u64, result
         let now = clock::now();
         diagnostics::ran(now.saturating_sub(began));
         recorder::ran(thread, callback.token, tag.kind(), result >> wire::LABEL_SHIFT, status, began, now);
-        hooks::tell(thread, Phase::Exit, callback.token, tag, callback.object(), status, now);
+        hooks::tell(thread, Phase::Exit, callback.token, tag, callback.object(), status);
     }
 }
 
@@ -122,7 +121,7 @@ pub fn freed(thread: &Thread, token: Token, tag: Tag, object: u64) {
     if tag.is_handler() {
         thread.shared.counters.end(tag.kind());
         if Observer::Hooks.is_on() {
-            hooks::tell(thread, Phase::Free, token, tag, object, 0, clock::now());
+            hooks::tell(thread, Phase::Free, token, tag, object, 0);
         }
     }
 }

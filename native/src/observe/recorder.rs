@@ -58,6 +58,7 @@ pub fn start(path: &str) -> Result<()> {
         return Err(format!("a trace is already being written to {other}").into());
     }
     let file = BufWriter::with_capacity(1 << 16, File::create(path).map_err(|error| cannot_write(path, error))?);
+    clock::calibrate();
     let (sender, sources) = channel();
     FEEDS.store(0, Relaxed);
     DROPPED.store(0, Relaxed);

@@ -43,8 +43,16 @@ pub fn linked(callback: Callback, program: Id, name_program: impl FnOnce()) {
     }
 }
 
-/// Delivers a callback that the caller has fired, while the program is alive.
-pub fn deliver(callback: Callback, program: Id) {
+/// The driver's callback, during which the program is alive.
+pub fn fire(callback: Callback, program: Id) {
+    if callback.slot.mailbox.load(Relaxed) == 0 {
+        callback.fire(thread::current(), outcome(program));
+    } else if callback.slot.fire(callback.token) {
+        deliver(callback, program);
+    }
+}
+
+fn deliver(callback: Callback, program: Id) {
     // The game may release the program before it drains. A reference taken any earlier would keep the context alive
     // for ever if the driver never fired.
     if callback.slot.mailbox.load(Relaxed) != 0

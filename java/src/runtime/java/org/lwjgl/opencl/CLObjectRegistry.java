@@ -14,6 +14,9 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
     private static final int FIRST_CAPACITY = 8;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+    /** For a queue's registry, once asked for: a stock queue has no field to keep them in, and they never change. */
+    int queueProperties = -1;
+
     /** Never more than half full. */
     private volatile Object[] objects = new Object[FIRST_CAPACITY];
     private int size;

@@ -40,7 +40,14 @@ public final class ClarionEvents {
 
     /** Whether a live queue has this property. */
     public static boolean has(CLCommandQueue queue, int property) {
-        return queue != null && queue.isValid() && (queue.getInfoInt(CL10.CL_QUEUE_PROPERTIES) & property) != 0;
+        if (queue == null || !queue.isValid()) {
+            return false;
+        }
+        CLObjectRegistry<CLEvent> events = queue.getCLEventRegistry();
+        if (events.queueProperties < 0) {
+            events.queueProperties = queue.getInfoInt(CL10.CL_QUEUE_PROPERTIES);
+        }
+        return (events.queueProperties & property) != 0;
     }
 
     /** Whether the driver still has the event: the game holds it, or Clarion does for a handler or a future. */

@@ -121,6 +121,7 @@ class LeakTest extends OpenCLTest {
 
     @Test
     void thousandsOfContextsComeAndGo() {
+        Driver.skipOn(Driver.NVIDIA, "each context takes a third of a second there");
         // On Oclgrind, whose counts are not atomic, this also shows that no other thread changes a context's.
         for (int i = 0; i < (Driver.is(Driver.OCLGRIND) ? 30_000 : 2000); i++) new Rig(errorHandler()).close();
         census.assertCollected();
