@@ -53,9 +53,9 @@ impl Callback {
         TABLE.reserve(&mut thread.spares.borrow_mut()).map(|(token, slot)| Self { token, slot })
     }
 
-    /// Gives back a slot that was reserved and never used.
+    /// Gives back a slot that has ended, or was reserved and never used.
     #[inline]
-    pub fn discard(self, thread: &Thread) {
+    pub fn recycle(self, thread: &Thread) {
         TABLE.recycle(self.token.index(), self.slot, &mut thread.spares.borrow_mut());
     }
 
@@ -168,7 +168,7 @@ impl Callback {
             self.clear_handler(thread);
         }
         observe::freed(thread, self.token, tag, object);
-        self.discard(thread);
+        self.recycle(thread);
         // Last, since a release can make the driver call back.
         if holds_event(tag) {
             // SAFETY: the slot owned this reference, and has ended.

@@ -95,6 +95,8 @@ pub unsafe fn ring(mailbox: &Mailbox) -> Result<&[AtomicU64]> {
     Ok(&unsafe { mailbox.last_batch() }.ok_or("no batch is being read")?.ring.cells)
 }
 
+/// # Safety
+/// As for [`collect`].
 unsafe fn finish_batch(mailbox: &Mailbox, ran: usize) {
     // Copied and consumed first: freeing can make the driver run a handler, which may drain this mailbox.
     let mut copies = [const { MaybeUninit::<u64>::uninit() }; BATCH];

@@ -111,6 +111,9 @@ pub unsafe extern "system" fn gl_debug_amd(
 }
 
 /// Drivers differ on whether `length` counts the terminator, and some pass a negative one: it is only an upper bound.
+///
+/// # Safety
+/// As for [`gl_debug`].
 unsafe fn gl_message(operation: u32, numbers: [u32; 4], length: i32, text: *const c_char, token: u64) {
     with_callback(token, Kind::GlDebug, |callback| {
         // SAFETY: as the trampoline's caller promises.
@@ -120,6 +123,9 @@ unsafe fn gl_message(operation: u32, numbers: [u32; 4], length: i32, text: *cons
 }
 
 /// The bytes before the first NUL, `most` at most. Null is the empty text.
+///
+/// # Safety
+/// `text` must be null, or readable up to its first NUL or for `most` bytes, for as long as the result is used.
 unsafe fn terminated<'a>(text: *const c_char, most: usize) -> &'a [u8] {
     unsafe extern "C" {
         fn strnlen(text: *const c_char, most: usize) -> usize;
@@ -131,6 +137,8 @@ unsafe fn terminated<'a>(text: *const c_char, most: usize) -> &'a [u8] {
     unsafe { std::slice::from_raw_parts(text.cast(), strnlen(text, most.min(i32::MAX as usize))) }
 }
 
+/// # Safety
+/// `start` must be null, or readable for `length` bytes for as long as the result is used.
 unsafe fn bytes<'a>(start: *const c_void, length: usize) -> Option<&'a [u8]> {
     // SAFETY: a pointer that is not null has this many bytes behind it.
     (!start.is_null()).then(|| unsafe { std::slice::from_raw_parts(start.cast(), length) })

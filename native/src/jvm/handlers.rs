@@ -33,7 +33,7 @@ pub fn reserve(jni: Jni, thread: &Thread) -> Result<Callback> {
         .ok_or_else(|| format!("Clarion holds its limit of {} pending callbacks", PAGE_SIZE * PAGE_COUNT))?;
     let number = callback.token.index() as usize / PAGE_SIZE;
     if PAGES[number].get().is_none() {
-        make_page(jni, number).inspect_err(|_| callback.discard(thread))?;
+        make_page(jni, number).inspect_err(|_| callback.recycle(thread))?;
     }
     Ok(callback)
 }

@@ -106,14 +106,18 @@ pub fn settle(thread: &Thread, callback: Callback, status: i32) {
 /// The execution status of a live event. An event that the driver will not answer for has failed with that error.
 #[inline]
 pub fn status_of(event: Id) -> i32 {
-    info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or_else(|error| error)
+    ask_status(event).unwrap_or_else(|error| error)
 }
 
 /// The status that a driver's callback means: some pass `CL_COMPLETE` for an event that failed.
 #[inline]
 pub fn true_status(event: Id, passed: i32) -> i32 {
-    let asked = || info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS).unwrap_or(CL_COMPLETE);
-    if passed == CL_COMPLETE { asked().min(CL_COMPLETE) } else { passed }
+    if passed == CL_COMPLETE { ask_status(event).unwrap_or(CL_COMPLETE).min(CL_COMPLETE) } else { passed }
+}
+
+#[inline]
+fn ask_status(event: Id) -> Outcome<i32> {
+    info(driver().event_info, event, CL_EVENT_COMMAND_EXECUTION_STATUS)
 }
 
 /// Whether a handler that has been fired keeps this event alive. Handlers run in about the order of their slots, so

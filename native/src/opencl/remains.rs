@@ -20,7 +20,6 @@ const SETTLING: Duration = Duration::from_millis(20);
 
 struct Remains {
     context: Context,
-    needs_quiet: bool,
     since: Instant,
 }
 
@@ -28,11 +27,9 @@ static KEPT: Mutex<Vec<Remains>> = Mutex::new(Vec::new());
 
 /// The releasing thread makes the first attempt, since it may destroy a shared OpenGL context next.
 pub fn adopt(context: Context) {
-    let needs_quiet = contexts::quirks(context.id()).needs_quiet_to_destroy;
-    if needs_quiet {
-        std::thread::sleep(SETTLING);
-    }
-    Remains { context, needs_quiet, since: Instant::now() }.end_or_keep();
+    let remains = Remains { context, since: Instant::now() };
+    remains.let_driver_settle();
+    remains.end_or_keep();
 }
 
 /// Ends the contexts that have become ready.
@@ -56,13 +53,17 @@ impl Remains {
             || TABLE.iter().any(|(index, slot)| slot.context.load(Relaxed) == id && is_expected(index, slot))
     }
 
+    fn let_driver_settle(&self) {
+        if contexts::quirks(self.context.id()).needs_quiet_to_destroy {
+            std::thread::sleep(SETTLING);
+        }
+    }
+
     fn end_or_keep(self) {
         if self.is_in_use() {
             return lock(&KEPT).push(self);
         }
-        if self.needs_quiet {
-            std::thread::sleep(SETTLING);
-        }
+        self.let_driver_settle();
         contexts::end(self.context.id(), None);
         // Destroying takes long enough for the process to start exiting meanwhile.
         signals::enter_driver();

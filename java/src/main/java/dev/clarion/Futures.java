@@ -120,8 +120,8 @@ public final class Futures {
         boolean isMailbox = executor instanceof Mailbox;
         ObjIntConsumer<CLEvent> onArrival =
                 isMailbox ? handler : (ended, status) -> hand(executor, () -> handler.accept(ended, status));
-        int error = ClarionEvents.register(event, CL10.CL_COMPLETE, onArrival, Wire.OWN, isMailbox
-                ? ((Mailbox) executor).id() : 0);
+        int mailbox = isMailbox ? ((Mailbox) executor).id() : 0;
+        int error = ClarionEvents.register(event, CL10.CL_COMPLETE, onArrival, Wire.OWN, mailbox);
         if (error != CL10.CL_SUCCESS) {
             hand(executor, () -> handler.accept(event, error));
         }
