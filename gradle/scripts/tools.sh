@@ -48,7 +48,7 @@ need_opencl() {
 
 need_test_drivers() {
   need_opencl
-  need_packages oclgrind xvfb xauth x11-xserver-utils libgl1-mesa-dri libglx-mesa0 libgl1
+  need_packages oclgrind mesa-opencl-icd xvfb xauth x11-xserver-utils libgl1-mesa-dri libglx-mesa0 libgl1
 }
 
 # Runs the wrapper's version of Gradle. With micromamba it comes from conda-forge, which also works behind a

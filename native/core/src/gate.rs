@@ -23,6 +23,10 @@ impl Gate {
         (!self.closed.load(Relaxed)).then_some(inside)
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.closed.load(SeqCst)
+    }
+
     /// After this, a thread whose presence is seen outside stays outside.
     pub fn close(&self) {
         self.closed.store(true, Relaxed);

@@ -1,17 +1,24 @@
 //! Clarion's data structures. Nothing here knows of JNI or OpenCL, so all of it is tested without a JVM.
 
-pub mod classfile;
 pub mod gate;
 pub mod hooks;
 pub mod lane;
 pub mod mailbox;
 pub mod pages;
+pub mod pool;
 pub mod presence;
+pub mod service;
 pub mod slot;
 mod sync;
 pub mod table;
 pub mod tag;
 pub mod token;
-pub mod wrap;
 
 pub use sync::lock;
+
+/// Runs `work`, and turns a panic into `None`, so that none crosses into a driver or the JVM. Rust has printed the
+/// panic's message by then.
+#[inline(always)]
+pub fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}

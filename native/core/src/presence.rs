@@ -30,11 +30,11 @@ impl Presence {
         inside
     }
 
-    /// Enters several sections if `exchange`, which must be an atomic read-modify-write, succeeds. On x86 that is a
+    /// Enters if `exchange`, which must be an atomic read-modify-write, succeeds. On x86 that is a
     /// full fence already, and a second one would be a tenth of a callback's cost.
     #[inline(always)]
-    pub fn enter_if<const N: usize>(sections: [&Self; N], exchange: impl FnOnce() -> bool) -> Option<[Inside<'_>; N]> {
-        let marks = sections.map(Self::mark);
+    pub fn enter_if(&self, exchange: impl FnOnce() -> bool) -> Option<Inside<'_>> {
+        let inside = self.mark();
         compiler_fence(SeqCst);
         let succeeded = exchange();
         if cfg!(all(target_arch = "x86_64", not(feature = "loom"))) {
@@ -42,7 +42,7 @@ impl Presence {
         } else {
             fence(SeqCst)
         }
-        succeeded.then_some(marks)
+        succeeded.then_some(inside)
     }
 
     pub fn is_inside(&self) -> bool {

@@ -4,16 +4,19 @@
 //! ```text
 //! Free -> Reserved -> Armed -> Fired -> Spent -> Free
 //!                  -> Held -> Early -> Fired          (a link that calls back before it returns)
-//!         Reserved, Armed, Held -> Cancelled -> Free
+//!                   Armed, Held -> Cancelled -> Free
 //! ```
 //! A pin keeps an ended slot from being disposed of. Whoever is last is handed the [`Ending`], exactly once.
+//!
+//! A fired slot is its firer's alone, and so ends with no locked instruction, unless it is *shared*.
 
+use crate::sync::UnsafeCell;
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::sync::atomic::{AtomicU32, AtomicU64};
-use crate::tag::{Kind, Role, Tag};
+use crate::tag::Tag;
 use crate::token::Token;
 
-// The state word: generation (31 bits from bit 32), pins (29 bits), phase (3 bits).
+// The state word: generation (31 bits from bit 32), pins (28 bits), shared (1 bit), phase (3 bits).
 const FREE: u64 = 0;
 const RESERVED: u64 = 1;
 const ARMED: u64 = 2;
@@ -23,8 +26,9 @@ const FIRED: u64 = 5;
 const SPENT: u64 = 6;
 const CANCELLED: u64 = 7;
 const PHASE: u64 = 7;
-const PIN: u64 = 8;
-const PINS: u64 = u32::MAX as u64 & !PHASE;
+const SHARED: u64 = 8;
+const PIN: u64 = 16;
+const PINS: u64 = u32::MAX as u64 & !(PHASE | SHARED);
 const LAST_GENERATION: u64 = i32::MAX as u64;
 
 /// How a slot ended. The receiver must dispose of its contents and recycle it.
@@ -46,36 +50,64 @@ pub enum Start {
 }
 
 /// What is settled at registration.
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct Entry<Payload> {
     pub tag: Tag,
-    pub object: u64,
-    pub context: u64,
+    /// The number of whatever the registration belongs to, such as a context; 0 for nothing.
+    pub owner: u32,
     pub mailbox: u32,
     pub note: u64,
+    /// Whether other threads may pin the slot after it has fired.
+    pub is_shared: bool,
+    pub payload: Payload,
+}
+
+impl<Payload> Entry<Payload> {
+    /// An entry that belongs to nothing and goes to no mailbox.
+    #[inline]
+    pub fn new(tag: Tag, payload: Payload) -> Self {
+        Self { tag, owner: 0, mailbox: 0, note: 0, is_shared: false, payload }
+    }
 }
 
 #[derive(Default)]
-pub struct Slot {
+pub struct Slot<Payload> {
     state: AtomicU64,
-    /// The driver's handle that the callback is about.
-    pub object: AtomicU64,
-    pub context: AtomicU64,
     /// A ticket's outcome, which Java reads in place; or when a handler was fired.
     pub note: AtomicU64,
     pub mailbox: AtomicU32,
     tag: AtomicU32,
+    pub(crate) owner: AtomicU32,
+    payload: UnsafeCell<Payload>,
 }
 
-impl Slot {
+// SAFETY: the state word gives the payload to one thread while it is written, and it is only read in between.
+unsafe impl<Payload: Send + Sync> Sync for Slot<Payload> {}
+
+impl<Payload: Default> Slot<Payload> {
     #[inline]
     pub fn tag(&self) -> Tag {
         Tag(self.tag.load(Relaxed))
     }
 
-    /// Adds a flag to the tag of a slot that the caller has fired.
-    pub fn flag(&self, flag: u32) {
-        self.tag.store(self.tag().0 | flag, Relaxed);
+    #[inline]
+    pub fn owner(&self) -> u32 {
+        self.owner.load(Relaxed)
+    }
+
+    /// # Safety
+    /// The caller must have pinned or fired the slot, or been handed its ending, for as long as it uses the result.
+    #[inline]
+    pub unsafe fn payload(&self) -> &Payload {
+        // SAFETY: as the caller promises, nothing writes the payload meanwhile.
+        self.payload.with(|payload| unsafe { &*payload })
+    }
+
+    /// # Safety
+    /// The caller must have been handed the slot's ending, and use no earlier reference to the payload.
+    #[inline]
+    pub unsafe fn take_payload(&self) -> Payload {
+        // SAFETY: an ended slot with no pins is the caller's alone.
+        self.payload.with_mut(|payload| std::mem::take(unsafe { &mut *payload }))
     }
 
     /// The token that this slot, at this index, answers to.
@@ -84,10 +116,10 @@ impl Slot {
         Token::new(index, (self.state.load(Relaxed) >> 32) as u32)
     }
 
-    /// The slot's token if it waits for the driver. Its fields are then no older than that registration.
-    pub fn armed(&self, index: u32) -> Option<Token> {
+    /// The slot's token if it has been armed and not yet recycled. Its fields are then no older than that.
+    pub fn occupant(&self, index: u32) -> Option<Token> {
         let state = self.state.load(Acquire);
-        (state & PHASE == ARMED).then(|| Token::new(index, (state >> 32) as u32))
+        (state & PHASE >= ARMED).then(|| Token::new(index, (state >> 32) as u32))
     }
 
     /// The tag, unless the token is stale or its slot not yet armed.
@@ -97,9 +129,9 @@ impl Slot {
         (answers_to(state, token) && state & PHASE >= ARMED).then(|| self.tag())
     }
 
-    /// Whether a registration is here that has not ended.
-    pub fn is_pending(&self) -> bool {
-        (ARMED..=FIRED).contains(&(self.state.load(Acquire) & PHASE))
+    /// Whether the slot waits to be fired.
+    pub fn is_waiting(&self) -> bool {
+        (ARMED..=EARLY).contains(&(self.state.load(Acquire) & PHASE))
     }
 
     /// Whether the handler is running, or waits in a mailbox. One that drains its own mailbox is spent already.
@@ -107,30 +139,42 @@ impl Slot {
         matches!(self.state.load(Acquire) & PHASE, FIRED | SPENT)
     }
 
+    /// Whether some thread has been handed the ending of this shared slot, and is disposing of it.
+    pub fn is_being_disposed_of(&self, token: Token) -> bool {
+        let state = self.state.load(Acquire);
+        answers_to(state, token) && state & (PINS | SHARED) == SHARED && state & PHASE >= SPENT
+    }
+
     /// Starts the next generation of a free slot that the caller has to itself.
     #[inline]
     pub(crate) fn reserve(&self, index: u32) -> Token {
         let previous = self.state.load(Relaxed) >> 32;
         let generation = if previous == LAST_GENERATION { 1 } else { previous + 1 };
-        self.tag.store(Tag::new(Kind::Event, Role::Parked).0, Relaxed);
         self.state.store(generation << 32 | RESERVED, Relaxed);
         Token::new(index, generation as u32)
     }
 
     #[inline]
     pub(crate) fn set_free(&self) {
-        self.state.store(self.state.load(Relaxed) >> 32 << 32 | FREE, Relaxed);
+        self.state.store(self.state.load(Relaxed) >> 32 << 32 | FREE, Release);
     }
 
-    /// Fills in a slot that the caller reserved, and publishes it.
+    /// # Safety
+    /// The caller must have reserved the slot under this token, and not armed it yet.
     #[inline]
-    pub fn arm(&self, token: Token, entry: Entry, start: Start) {
+    pub(crate) unsafe fn arm(&self, token: Token, entry: Entry<Payload>, start: Start) {
         self.tag.store(entry.tag.0, Relaxed);
-        self.object.store(entry.object, Relaxed);
-        self.context.store(entry.context, Relaxed);
         self.mailbox.store(entry.mailbox, Relaxed);
         self.note.store(entry.note, Relaxed);
-        self.state.store(u64::from(token.generation()) << 32 | start as u64, Release);
+        // SAFETY: a reserved slot is the caller's alone. What lies there is a default, which needs no drop.
+        self.payload.with_mut(|payload| unsafe { payload.write(entry.payload) });
+        let shared = if entry.is_shared { SHARED } else { 0 };
+        self.state.store(u64::from(token.generation()) << 32 | shared | start as u64, Release);
+    }
+
+    /// Makes a slot that the caller has fired or pinned a shared one.
+    pub fn share(&self) {
+        self.state.fetch_or(SHARED, Release);
     }
 
     /// True for the one caller that must deliver the callback and then [`finish`](Self::finish).
@@ -139,11 +183,11 @@ impl Slot {
         // Guessed rather than read: a read would fetch the cache line from the registering thread twice.
         let generation = u64::from(token.generation()) << 32;
         self.state.compare_exchange(generation | ARMED, generation | FIRED, AcqRel, Relaxed).is_ok()
-            || self.fire_pinned_or_held(token)
+            || self.fire_unusual(token)
     }
 
-    #[cold]
-    fn fire_pinned_or_held(&self, token: Token) -> bool {
+    #[inline(never)]
+    fn fire_unusual(&self, token: Token) -> bool {
         let before = self.advance(token, |phase| match phase {
             ARMED => Some(FIRED),
             HELD => Some(EARLY),
@@ -162,10 +206,10 @@ impl Slot {
         before.is_some_and(|state| state & PHASE == EARLY)
     }
 
-    /// Ends a slot that has not fired.
+    /// Ends a slot that was armed and has not fired.
     #[must_use]
     pub fn cancel(&self, token: Token) -> Option<Ending> {
-        let before = self.advance(token, |phase| matches!(phase, RESERVED | ARMED | HELD).then_some(CANCELLED))?;
+        let before = self.advance(token, |phase| matches!(phase, ARMED | HELD).then_some(CANCELLED))?;
         (before & PINS == 0).then_some(Ending::Cancelled)
     }
 
@@ -173,16 +217,30 @@ impl Slot {
     #[inline]
     #[must_use]
     pub fn finish(&self) -> Option<Ending> {
-        // No other thread can pin a fired slot, so without pins it is ours alone.
-        let is_last = self.state.load(Acquire) & PINS == 0 || self.state.fetch_add(SPENT - FIRED, AcqRel) & PINS == 0;
+        let is_ours_alone = self.state.load(Acquire) & (PINS | SHARED) == 0;
+        let is_last = is_ours_alone || self.state.fetch_add(SPENT - FIRED, AcqRel) & PINS == 0;
         is_last.then_some(Ending::Spent)
     }
 
-    /// Pins an armed or held slot. False if the token is stale or the slot has fired or ended.
+    /// Pins a slot that waits to be fired. False if the token is stale or the slot has fired or ended.
     #[inline]
     pub fn pin(&self, token: Token) -> bool {
-        let pinned =
-            |state| (answers_to(state, token) && (ARMED..=EARLY).contains(&(state & PHASE))).then_some(state + PIN);
+        self.pin_if(token, |state| (ARMED..=EARLY).contains(&(state & PHASE)))
+    }
+
+    /// Like [`pin`](Self::pin), but a shared slot can be pinned until its ending is handed out.
+    pub fn pin_even_if_fired(&self, token: Token) -> bool {
+        self.pin_if(token, |state| match state & PHASE {
+            FREE | RESERVED => false,
+            FIRED => state & SHARED != 0,
+            SPENT | CANCELLED => state & SHARED != 0 && state & PINS != 0,
+            _ => true,
+        })
+    }
+
+    #[inline]
+    fn pin_if(&self, token: Token, allows: impl Fn(u64) -> bool) -> bool {
+        let pinned = |state| (answers_to(state, token) && allows(state)).then_some(state + PIN);
         self.state.fetch_update(AcqRel, Acquire, pinned).is_ok()
     }
 

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "loom")]
 pub use loom::{
+    cell::UnsafeCell,
     sync::{Condvar, Mutex, MutexGuard, atomic},
     thread::yield_now,
 };
@@ -10,6 +11,24 @@ pub use std::{
     sync::{Condvar, Mutex, MutexGuard, atomic},
     thread::yield_now,
 };
+
+/// The standard cell behind loom's interface.
+#[cfg(not(feature = "loom"))]
+#[derive(Default)]
+pub struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
+
+#[cfg(not(feature = "loom"))]
+impl<T> UnsafeCell<T> {
+    #[inline(always)]
+    pub fn with<R>(&self, read: impl FnOnce(*const T) -> R) -> R {
+        read(self.0.get())
+    }
+
+    #[inline(always)]
+    pub fn with_mut<R>(&self, write: impl FnOnce(*mut T) -> R) -> R {
+        write(self.0.get())
+    }
+}
 
 /// Locks regardless of poison: one contained panic must not stop every later callback.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

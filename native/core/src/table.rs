@@ -1,14 +1,21 @@
-//! The token table: hands out slots and takes them back.
+//! The token table: hands out slots and takes them back. It knows which blocks of slots are in use, and by whom, so
+//! that listing an owner's slots costs what is pending now and not what once was.
+
+use std::collections::BTreeSet;
 
 use crate::pages::Pages;
-use crate::slot::Slot;
-use crate::sync::atomic::AtomicU32;
-use crate::sync::atomic::Ordering::{Acquire, Release};
+use crate::slot::{Entry, Slot, Start};
+use crate::sync::atomic::AtomicU64;
+use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::{Mutex, lock};
 use crate::token::Token;
 
 pub const PAGE_SIZE: usize = if cfg!(feature = "loom") { 2 } else { 4096 };
 pub const PAGE_COUNT: usize = if cfg!(feature = "loom") { 2 } else { 16384 };
+/// How many neighbouring slots are accounted for together, one bit each.
+const BLOCK: u32 = if cfg!(feature = "loom") { 1 } else { u64::BITS };
+const WHOLE_BLOCK: u64 = u64::MAX >> (u64::BITS - BLOCK);
+const BLOCKS_PER_PAGE: usize = PAGE_SIZE / BLOCK as usize;
 /// How many free slots move between a thread and the table at once.
 const BATCH: usize = if cfg!(feature = "loom") { 1 } else { 256 };
 
@@ -16,23 +23,31 @@ const BATCH: usize = if cfg!(feature = "loom") { 1 } else { 256 };
 #[derive(Default)]
 pub struct Spares(Vec<u32>);
 
-pub struct Table {
-    slots: Pages<Slot, PAGE_SIZE, PAGE_COUNT>,
-    free: Mutex<Vec<u32>>,
-    /// Written under the lock of `free`.
-    extent: AtomicU32,
+struct Blocks {
+    /// For each block, the slots that no thread has.
+    free: Vec<u64>,
+    with_room: BTreeSet<u32>,
+    in_use: BTreeSet<u32>,
+}
+
+pub struct Table<Payload> {
+    slots: Pages<Slot<Payload>, PAGE_SIZE, PAGE_COUNT>,
+    /// For each block in use, the [`owner_bit`] of all that have armed a slot of it.
+    owners: Pages<AtomicU64, BLOCKS_PER_PAGE, PAGE_COUNT>,
+    blocks: Mutex<Blocks>,
 }
 
 /// Loom's primitives cannot be made in a constant.
 macro_rules! constructor {
     ($($constness:tt)?) => {
         pub $($constness)? fn new() -> Self {
-            Self { slots: Pages::new(), free: Mutex::new(Vec::new()), extent: AtomicU32::new(0) }
+            let blocks = Blocks { free: Vec::new(), with_room: BTreeSet::new(), in_use: BTreeSet::new() };
+            Self { slots: Pages::new(), owners: Pages::new(), blocks: Mutex::new(blocks) }
         }
     };
 }
 
-impl Table {
+impl<Payload: Default> Table<Payload> {
     #[cfg(not(feature = "loom"))]
     constructor!(const);
     #[cfg(feature = "loom")]
@@ -40,27 +55,33 @@ impl Table {
 
     /// The slot at an index, whatever its generation. Any number is safe to ask for.
     #[inline]
-    pub fn slot(&self, index: u32) -> Option<&Slot> {
+    pub fn slot(&self, index: u32) -> Option<&Slot<Payload>> {
         self.slots.get(index as usize)
     }
 
-    pub fn page(&self, number: usize) -> Option<&[Slot; PAGE_SIZE]> {
+    pub fn page(&self, number: usize) -> Option<&[Slot<Payload>; PAGE_SIZE]> {
         self.slots.page(number)
     }
 
-    /// How many slots were ever handed out.
-    pub fn extent(&self) -> u32 {
-        self.extent.load(Acquire)
+    /// Every slot that is armed and not yet recycled.
+    pub fn occupied(&self) -> impl Iterator<Item = (Token, &Slot<Payload>)> {
+        self.occupied_where(|_| true)
     }
 
-    /// Every slot that was ever handed out, with its index.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Slot)> {
-        (0..self.extent()).filter_map(|index| Some((index, self.slot(index)?)))
+    /// Those of one owner.
+    pub fn owned_by(&self, owner: u32) -> impl Iterator<Item = (Token, &Slot<Payload>)> {
+        let has_owner = move |block| self.owners_of(block).is_some_and(|it| it.load(Relaxed) & owner_bit(owner) != 0);
+        self.occupied_where(has_owner).filter(move |(_, slot)| slot.owner() == owner)
+    }
+
+    /// How many slots a listing has to visit at most.
+    pub fn slots_in_use(&self) -> usize {
+        lock(&self.blocks).in_use.len() * BLOCK as usize
     }
 
     /// Takes a free slot. `None` when all are in use.
     #[inline]
-    pub fn reserve(&self, spares: &mut Spares) -> Option<(Token, &Slot)> {
+    pub fn reserve(&self, spares: &mut Spares) -> Option<(Token, &Slot<Payload>)> {
         if spares.0.is_empty() {
             self.refill(spares);
         }
@@ -69,39 +90,99 @@ impl Table {
         Some((slot.reserve(index), slot))
     }
 
-    /// Takes back a slot whose [`Ending`](crate::slot::Ending) the caller was handed.
+    /// Fills in a slot, and publishes it.
+    ///
+    /// # Safety
+    /// The caller must have reserved the slot under this token, and not armed it yet.
     #[inline]
-    pub fn recycle(&self, index: u32, slot: &Slot, spares: &mut Spares) {
+    pub unsafe fn arm(&self, token: Token, slot: &Slot<Payload>, entry: Entry<Payload>, start: Start) {
+        self.set_owner(token, slot, entry.owner);
+        // SAFETY: as the caller promises.
+        unsafe { slot.arm(token, entry, start) }
+    }
+
+    /// For a slot that the caller has reserved or pinned.
+    #[inline]
+    pub fn set_owner(&self, token: Token, slot: &Slot<Payload>, owner: u32) {
+        let bit = owner_bit(owner);
+        if let Some(owners) = self.owners_of(token.index() / BLOCK).filter(|it| it.load(Relaxed) & bit == 0) {
+            owners.fetch_or(bit, Relaxed);
+        }
+        slot.owner.store(owner, Relaxed);
+    }
+
+    /// Takes back a slot that the caller reserved and never armed, or whose ending it was handed.
+    #[inline]
+    pub fn recycle(&self, index: u32, slot: &Slot<Payload>, spares: &mut Spares) {
         slot.set_free();
         spares.0.push(index);
-        if spares.0.len() >= 2 * BATCH {
-            self.take_back(spares, BATCH);
+        if spares.0.len() >= BATCH + BLOCK as usize * 2 {
+            self.take_back(spares);
         }
     }
 
-    /// Takes back all but `keep` of a thread's spares.
+    /// Takes back all of a thread's spares.
     #[cold]
-    pub fn take_back(&self, spares: &mut Spares, keep: usize) {
-        lock(&self.free).extend(spares.0.drain(keep..));
+    pub fn take_back(&self, spares: &mut Spares) {
+        let blocks = &mut *lock(&self.blocks);
+        for neighbours in spares.0.chunk_by(|one, next| one / BLOCK == next / BLOCK) {
+            let block = neighbours[0] / BLOCK;
+            let free = &mut blocks.free[block as usize];
+            if *free == 0 {
+                blocks.with_room.insert(block);
+            }
+            *free |= neighbours.iter().fold(0, |bits, index| bits | 1 << (index % BLOCK));
+            if *free == WHOLE_BLOCK {
+                blocks.in_use.remove(&block);
+                self.owners_of(block).inspect(|owners| owners.store(0, Relaxed));
+            }
+        }
+        spares.0.clear();
     }
 
+    /// The lowest blocks go first, so that the high ones fall out of use after a peak.
     #[cold]
     fn refill(&self, spares: &mut Spares) {
-        let mut free = lock(&self.free);
-        if !free.is_empty() {
-            let rest = free.len().saturating_sub(BATCH);
-            return spares.0.extend(free.drain(rest..));
+        let blocks = &mut *lock(&self.blocks);
+        while spares.0.len() < BATCH
+            && let Some(block) = blocks.with_room.pop_first().or_else(|| self.grow(&mut blocks.free))
+        {
+            let free = std::mem::take(&mut blocks.free[block as usize]);
+            spares.0.extend((0..BLOCK).filter(|place| free >> place & 1 != 0).map(|place| block * BLOCK + place));
+            blocks.in_use.insert(block);
         }
-        let extent = self.extent();
-        if self.slots.get_or_grow(extent as usize).is_some() {
-            spares.0.extend((extent..extent + BATCH as u32).rev());
-            self.extent.store(extent + BATCH as u32, Release);
-        }
+        spares.0.reverse();
+    }
+
+    fn grow(&self, free: &mut Vec<u64>) -> Option<u32> {
+        let block = free.len();
+        self.slots.get_or_grow(block * BLOCK as usize)?;
+        self.owners.get_or_grow(block)?;
+        free.push(WHOLE_BLOCK);
+        Some(block as u32)
+    }
+
+    #[inline]
+    fn owners_of(&self, block: u32) -> Option<&AtomicU64> {
+        self.owners.get(block as usize)
+    }
+
+    fn occupied_where(&self, wants: impl Fn(u32) -> bool) -> impl Iterator<Item = (Token, &Slot<Payload>)> {
+        let blocks: Vec<u32> = lock(&self.blocks).in_use.iter().copied().filter(|&block| wants(block)).collect();
+        blocks.into_iter().flat_map(|block| block * BLOCK..(block + 1) * BLOCK).filter_map(|index| {
+            let slot = self.slot(index)?;
+            Some((slot.occupant(index)?, slot))
+        })
     }
 }
 
-impl Default for Table {
+impl<Payload: Default> Default for Table<Payload> {
     fn default() -> Self {
         Self::new()
     }
+}
+
+#[inline]
+fn owner_bit(owner: u32) -> u64 {
+    1 << (owner % u64::BITS)
 }

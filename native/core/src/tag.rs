@@ -34,7 +34,7 @@ pub enum Role {
     Copy,
     /// A `Runnable` on its way through a mailbox.
     Task,
-    /// No callback: a hook's Java listener, or a slot that is not armed yet.
+    /// No callback: a hook's Java listener, or an event that a future keeps alive.
     Parked,
 }
 
@@ -43,12 +43,9 @@ pub struct Tag(pub u32);
 
 impl Tag {
     pub const ROLE_SHIFT: u32 = 3;
-    const AWAITED_SHIFT: u32 = 6;
     /// The event's queue has profiling, and a trace wants its times.
-    pub const PROFILED: u32 = 1 << 8;
-    /// The slot owns a reference to its program.
-    pub const HOLDS_PROGRAM: u32 = 1 << 9;
-    pub const SITE_SHIFT: u32 = 10;
+    pub const PROFILED: u32 = 1 << 6;
+    pub const SITE_SHIFT: u32 = 7;
 
     #[inline]
     pub fn new(kind: Kind, role: Role) -> Self {
@@ -84,16 +81,6 @@ impl Tag {
     #[inline]
     pub fn is_handler(self) -> bool {
         matches!(self.role(), Role::Stock | Role::Own)
-    }
-
-    /// Adds the execution status, from complete (0) to queued (3), that an event's handler waits for.
-    #[inline]
-    pub fn awaiting(self, status: i32) -> Self {
-        Self(self.0 | (status as u32 & 3) << Self::AWAITED_SHIFT)
-    }
-
-    pub fn awaited(self) -> i32 {
-        (self.0 >> Self::AWAITED_SHIFT & 3) as i32
     }
 
     pub fn is_profiled(self) -> bool {

@@ -17,33 +17,31 @@ use loom::thread;
 
 /// One registration, and what it owns. Loom fails the model if a use and the disposal are not ordered.
 struct Registration {
-    table: Table,
+    table: Table<bool>,
     token: Token,
-    handler: UnsafeCell<bool>,
     disposals: AtomicU32,
 }
 
 impl Registration {
-    fn new(start: Start) -> Arc<Self> {
+    fn new(start: Start, is_shared: bool) -> Arc<Self> {
         let table = Table::new();
-        let (token, slot) = table.reserve(&mut Spares::default()).unwrap();
-        slot.arm(token, entry(), start);
-        Arc::new(Self { table, token, handler: UnsafeCell::new(true), disposals: AtomicU32::new(0) })
+        let token = register(&table, &mut Spares::default(), start, is_shared);
+        Arc::new(Self { table, token, disposals: AtomicU32::new(0) })
     }
 
-    fn slot(&self) -> &Slot {
+    fn slot(&self) -> &Slot<bool> {
         self.table.slot(self.token.index()).unwrap()
     }
 
     fn use_handler(&self) {
         // SAFETY: loom checks the access.
-        assert!(self.handler.with(|alive| unsafe { *alive }), "used after its disposal");
+        assert!(unsafe { *self.slot().payload() }, "used after its disposal");
     }
 
     fn end(&self, ending: Option<Ending>) {
         if ending.is_some() {
             // SAFETY: loom checks the access.
-            self.handler.with_mut(|alive| unsafe { *alive = false });
+            assert!(unsafe { self.slot().take_payload() });
             self.disposals.fetch_add(1, Relaxed);
         }
     }
@@ -73,20 +71,43 @@ impl Registration {
         false
     }
 
+    fn inspect_even_if_fired(&self) -> bool {
+        if self.slot().pin_even_if_fired(self.token) {
+            self.use_handler();
+            self.end(self.slot().unpin());
+        }
+        false
+    }
+
+    fn fire_and_share(&self) -> bool {
+        self.deliver_if(self.slot().fire(self.token) && (self.slot().share(), true).1)
+    }
+
     fn unhold(&self) -> bool {
         self.deliver_if(self.slot().unhold(self.token))
     }
 }
 
-fn entry() -> Entry {
-    Entry { tag: Tag::new(Kind::Event, Role::Stock), object: 0, context: 0, mailbox: 0, note: 0 }
+fn register(table: &Table<bool>, spares: &mut Spares, start: Start, is_shared: bool) -> Token {
+    let (token, slot) = table.reserve(spares).unwrap();
+    // SAFETY: just reserved.
+    unsafe {
+        table.arm(token, slot, Entry { is_shared, ..Entry::new(Tag::new(Kind::Event, Role::Stock), true) }, start)
+    };
+    token
 }
 
+type Step = fn(&Registration) -> bool;
+
 /// Runs the steps at once. The slot must be disposed of exactly once, after a number of deliveries in this range.
-fn race(start: Start, steps: &'static [fn(&Registration) -> bool], deliveries: std::ops::RangeInclusive<usize>) {
+fn race(start: Start, steps: &'static [Step], deliveries: std::ops::RangeInclusive<usize>) {
+    [false, true].into_iter().for_each(|is_shared| race_with(start, is_shared, steps, deliveries.clone()));
+}
+
+fn race_with(start: Start, is_shared: bool, steps: &'static [Step], deliveries: std::ops::RangeInclusive<usize>) {
     bounded_model(move || {
-        let registration = Registration::new(start);
-        let spawn = |step: fn(&Registration) -> bool| {
+        let registration = Registration::new(start, is_shared);
+        let spawn = |step: Step| {
             let registration = registration.clone();
             thread::spawn(move || step(&registration))
         };
@@ -113,6 +134,12 @@ fn a_handler_outlives_the_messages_that_are_using_it() {
 }
 
 #[test]
+fn a_context_that_ends_never_looks_at_a_freed_subject() {
+    race(Start::Armed, &[Registration::fire, Registration::inspect_even_if_fired, Registration::cancel], 0..=1);
+    race(Start::Armed, &[Registration::fire_and_share, Registration::inspect_even_if_fired], 1..=1);
+}
+
+#[test]
 fn a_held_link_is_delivered_once_whoever_comes_first() {
     race(Start::Held, &[Registration::fire, Registration::unhold], 1..=1);
 }
@@ -120,17 +147,16 @@ fn a_held_link_is_delivered_once_whoever_comes_first() {
 #[test]
 fn a_late_firing_never_reaches_the_next_user_of_the_slot() {
     loom::model(|| {
-        let first = Registration::new(Start::Armed);
+        let first = Registration::new(Start::Armed, false);
         let late = first.clone();
         let driver = thread::spawn(move || late.slot().fire(late.token));
         if first.slot().cancel(first.token).is_some() {
             let mut spares = Spares::default();
             first.table.recycle(first.token.index(), first.slot(), &mut spares);
-            let (next, slot) = first.table.reserve(&mut spares).unwrap();
-            slot.arm(next, entry(), Start::Armed);
+            let next = register(&first.table, &mut spares, Start::Armed, false);
             assert_eq!(next.index(), first.token.index());
             assert!(!driver.join().unwrap());
-            assert_eq!(slot.armed(next.index()), Some(next));
+            assert!(first.slot().is_waiting());
         } else {
             assert!(driver.join().unwrap());
         }
@@ -140,7 +166,7 @@ fn a_late_firing_never_reaches_the_next_user_of_the_slot() {
 #[test]
 fn two_threads_never_reserve_one_slot() {
     loom::model(|| {
-        let table = Registration::new(Start::Armed);
+        let table = Registration::new(Start::Armed, false);
         let other = table.clone();
         let reserve = |it: &Registration| it.table.reserve(&mut Spares::default()).unwrap().0.index();
         let theirs = thread::spawn(move || reserve(&other));
@@ -156,7 +182,7 @@ fn nobody_is_in_the_jvm_once_the_closed_gate_is_seen_empty() {
         let driver = thread::spawn(move || {
             let (gate, presence, is_dead, jvm) = &*shared;
             for is_fired in [false, true] {
-                let _outer = is_fired.then(|| Presence::enter_if([presence], || true));
+                let _outer = is_fired.then(|| presence.enter_if(|| true));
                 if let Some(_inside) = gate.enter(presence) {
                     jvm.with(|_| assert!(!is_dead.load(Relaxed)));
                 }

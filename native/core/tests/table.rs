@@ -3,7 +3,9 @@
 
 mod seeded;
 
-use clarion_core::slot::{Ending, Entry, Start};
+use std::collections::HashSet;
+
+use clarion_core::slot::{Ending, Entry, Slot, Start};
 use clarion_core::table::{Spares, Table};
 use clarion_core::tag::{Kind, Role, Tag};
 use clarion_core::token::Token;
@@ -28,8 +30,12 @@ impl Model {
     }
 }
 
-fn entry() -> Entry {
-    Entry { tag: Tag::new(Kind::Program, Role::Stock), object: 0, context: 0, mailbox: 0, note: 0 }
+fn register<'a>(table: &'a Table<()>, spares: &mut Spares, owner: u32) -> (Token, &'a Slot<()>) {
+    let (token, slot) = table.reserve(spares).unwrap();
+    let entry = Entry { owner, ..Entry::new(Tag::new(Kind::Program, Role::Stock), ()) };
+    // SAFETY: just reserved.
+    unsafe { table.arm(token, slot, entry, Start::Armed) };
+    (token, slot)
 }
 
 proptest! {
@@ -40,10 +46,9 @@ proptest! {
         let (table, mut spares, mut models) = (Box::new(Table::new()), Spares::default(), Vec::<Model>::new());
         for (step, which) in steps {
             if step == 0 || models.is_empty() {
-                let (token, slot) = table.reserve(&mut spares).unwrap();
+                let (token, _) = register(&table, &mut spares, 0);
                 prop_assert!(models.iter().all(|it| it.token != token));
                 prop_assert!(models.iter().all(|it| it.token.index() != token.index() || it.ending().is_some()));
-                slot.arm(token, entry(), Start::Armed);
                 models.push(Model { token, life: Life::Armed, pins: 0 });
                 continue;
             }
@@ -76,10 +81,26 @@ proptest! {
     }
 
     #[test]
+    fn an_owner_is_shown_exactly_its_own(steps in prop::collection::vec((0..200u32, 0..400usize, 0..3usize), 0..40)) {
+        let (table, mut live) = (Box::new(Table::new()), Vec::new());
+        let mut threads: [Spares; 3] = Default::default();
+        for (owner, count, thread) in steps {
+            for (token, _) in live.drain(..count.min(live.len()) / (thread + 1)).collect::<Vec<(Token, u32)>>() {
+                table.recycle(token.index(), table.slot(token.index()).unwrap(), &mut threads[2 - thread]);
+            }
+            live.extend((0..count).map(|_| (register(&table, &mut threads[thread], owner).0, owner)));
+            for asked in [owner, live.first().map_or(0, |it| it.1), owner + 64] {
+                let own: HashSet<Token> = live.iter().filter(|it| it.1 == asked).map(|it| it.0).collect();
+                prop_assert_eq!(table.owned_by(asked).map(|(token, _)| token).collect::<HashSet<_>>(), own);
+            }
+            prop_assert_eq!(table.occupied().count(), live.len());
+        }
+    }
+
+    #[test]
     fn a_number_that_is_no_token_does_nothing(number: u64) {
         let table = Box::new(Table::new());
-        let (token, slot) = table.reserve(&mut Spares::default()).unwrap();
-        slot.arm(token, entry(), Start::Armed);
+        let (token, slot) = register(&table, &mut Spares::default(), 0);
         for forged in [Token(number), Token(number << 32), Token(0)].into_iter().filter(|&it| it != token) {
             prop_assert!(table.slot(forged.index()).is_none_or(|it| !it.fire(forged) && it.cancel(forged).is_none()));
         }
@@ -91,14 +112,23 @@ proptest! {
 fn slots_freed_on_one_thread_serve_another() {
     let (table, mut game, mut driver) = (Box::new(Table::new()), Spares::default(), Spares::default());
     for _ in 0..100_000 {
-        let (token, slot) = table.reserve(&mut game).unwrap();
+        let (token, slot) = register(&table, &mut game, 0);
+        assert!(token.index() < 1024, "the table grew to {}", token.index());
         table.recycle(token.index(), slot, &mut driver);
     }
-    assert!(table.extent() <= 1024, "the table grew to {}", table.extent());
+}
+
+#[test]
+fn after_a_peak_a_listing_visits_only_what_is_left() {
+    let (table, mut spares) = (Box::new(Table::new()), Spares::default());
+    let peak: Vec<_> = (0..1_000_000).map(|_| register(&table, &mut spares, 7)).collect();
+    peak[1..].iter().for_each(|&(token, slot)| table.recycle(token.index(), slot, &mut spares));
+    assert_eq!(table.owned_by(7).count(), 1);
+    assert!(table.slots_in_use() < 1000, "{} slots are visited", table.slots_in_use());
 }
 
 #[test]
 fn a_tag_keeps_its_fields_apart() {
-    let tag = Tag(Tag::new(Kind::GlDebug, Role::Parked).awaiting(999).0 | 5 << Tag::SITE_SHIFT);
+    let tag = Tag(Tag::new(Kind::GlDebug, Role::Parked).0 | 5 << Tag::SITE_SHIFT);
     assert_eq!((tag.kind(), tag.role(), tag.is_profiled(), tag.site()), (Kind::GlDebug, Role::Parked, false, 5));
 }

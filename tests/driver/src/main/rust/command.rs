@@ -35,7 +35,7 @@ impl Command {
                 work();
             }
         }
-        self.event.0.finish(status);
+        self.event.finish(status);
     }
 
     fn is_stuck(&self, stuck: &[Command]) -> bool {
@@ -61,6 +61,16 @@ pub fn take_ready(queue: Raw<Queue>) -> Vec<Command> {
         }
     }
     ready
+}
+
+pub fn waits_for(event: Handle<Event>) -> usize {
+    let waits =
+        |command: &Command| command.detail.iter().flat_map(|it| &it.waits).filter(|it| ptr::eq(it.0, event)).count();
+    PENDING.lock().iter().map(waits).sum()
+}
+
+pub fn has_pending(queue: Handle<Queue>) -> bool {
+    PENDING.lock().iter().any(|command| ptr::eq(command.queue, queue))
 }
 
 /// Fails every pending command, stuck ones too.

@@ -2,12 +2,12 @@
 
 use crate::buffer::Buffer;
 use crate::context::Context;
-use crate::event::{CALLBACKS_SET, Event};
+use crate::event::Event;
 use crate::object::{DEAD_USES, Handle, Kind};
 use crate::program::Program;
 use crate::queue::Queue;
 use crate::threads::{self, Crew};
-use crate::{command, native_hook, opengl, script};
+use crate::{calls, command, native_hook, opengl, script};
 use jni_sys::{JNIEnv, JavaVM, jbyteArray, jclass, jintArray};
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
@@ -51,8 +51,8 @@ natives! {
         DEAD_USES.load(Relaxed)
     }
 
-    fn eventCallbacks(_) -> u64 {
-        CALLBACKS_SET.load(Relaxed)
+    fn calls(_, call: i32) -> u64 {
+        calls::COUNTS[call as usize].load(Relaxed)
     }
 
     fn cancelAll(_) {
@@ -113,5 +113,24 @@ natives! {
         crew.repeat(1, move || unsafe {
             ((**(vm as *mut JavaVM)).v1_1.DetachCurrentThread)(vm as *mut JavaVM);
         });
+    }
+}
+
+#[cfg(unix)]
+natives! {
+    fn takeFaults(_, taker: i32) {
+        crate::process::take_faults(taker as usize);
+    }
+
+    fn isInFront(_, taker: i32) -> bool {
+        crate::process::is_in_front(taker as usize)
+    }
+
+    fn crash(_) {
+        crate::process::crash();
+    }
+
+    fn sayAtExit(_) {
+        crate::process::say_at_exit();
     }
 }

@@ -1,20 +1,17 @@
 //! Events and their callbacks.
 
 use crate::abi::{self, COMPLETE, INVALID_OPERATION, INVALID_VALUE, Opaque, Out, SUBMITTED, code, created, info};
+use crate::calls::{self, Call};
 use crate::command;
 use crate::context::Context;
 use crate::object::{Handle, Held, Object, Raw, handle, kind, live};
 use crate::queue::Queue;
-use crate::script::{self, Setting};
+use crate::script::{self, Pose, Setting};
 use smallvec::SmallVec;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{mem, thread};
 
 const USER: u32 = 0x1204;
 const PROFILING_INFO_NOT_AVAILABLE: i32 = -7;
-
-/// Counted only while posing as NVIDIA, so that the benchmark does not pay for it.
-pub static CALLBACKS_SET: AtomicU64 = AtomicU64::new(0);
 
 type OnStatus = extern "system" fn(Handle<Event>, i32, Opaque);
 
@@ -33,7 +30,7 @@ impl Callback {
             _ if Setting::FailedEventsPassZero.is_on() => COMPLETE,
             error => error,
         };
-        script::fire(|| (self.function)(event, passed, self.data));
+        calls::in_callback(|| script::fire(|| (self.function)(event, passed, self.data)));
     }
 }
 
@@ -55,15 +52,18 @@ impl Object<Event> {
     pub fn is_user(&self) -> bool {
         self.state.lock().command_type == USER
     }
+}
 
-    /// The caller holds a reference.
+impl Held<Event> {
     #[inline]
-    pub fn finish(&'static self, status: i32) {
-        let mut state = self.state.lock();
-        self.set_status(status);
+    pub fn finish(self, status: i32) {
+        let event = self.0;
+        let mut state = event.state.lock();
+        event.set_status(status);
         let callbacks = mem::take(&mut state.callbacks);
         drop(state);
-        callbacks.iter().for_each(|callback| callback.fire(self, status));
+        let _alive = (Pose::current() != Pose::OpenClOn12).then_some(self);
+        callbacks.iter().for_each(|callback| callback.fire(event, status));
     }
 }
 
@@ -79,9 +79,7 @@ extern "system" fn clSetEventCallback(raw: Raw<Event>, trigger: i32, function: O
         let event = live(raw)?;
         let function = function.filter(|_| (COMPLETE..=SUBMITTED).contains(&trigger)).ok_or(INVALID_VALUE)?;
         script::admit(|| function(event, trigger, data))?;
-        if Setting::PosesAsNvidia.is_on() {
-            CALLBACKS_SET.fetch_add(1, Relaxed);
-        }
+        Call::EventCallbackSet.count();
         let callback = Callback { function, data, trigger };
         let mut state = event.state.lock();
         let status = event.status();
@@ -90,6 +88,7 @@ extern "system" fn clSetEventCallback(raw: Raw<Event>, trigger: i32, function: O
             return Ok(());
         }
         drop(state);
+        let status = if Setting::LateFailuresPassZero.is_on() { status.max(COMPLETE) } else { status };
         let held = event.retain();
         Setting::DeferLateEventCallbacks.defer_or_run(move || {
             callback.fire(event, status);
@@ -113,7 +112,7 @@ extern "system" fn clSetUserEventStatus(event: Raw<Event>, status: i32) -> i32 {
         _ if status > COMPLETE => Err(INVALID_VALUE),
         event if event.0.status() <= COMPLETE || !event.0.is_user() => Err(INVALID_OPERATION),
         event => {
-            event.0.finish(status);
+            event.finish(status);
             Ok(())
         }
     })
@@ -136,10 +135,18 @@ unsafe extern "system" fn clWaitForEvents(count: u32, events: *const Raw<Event>)
 }
 
 info!(clGetEventInfo(event: Raw<Event>) |name, answer| match (live(event)?, name) {
-    (event, 0x11D3 /* COMMAND_EXECUTION_STATUS */) => answer.of(event.status()),
+    (event, 0x11D3 /* COMMAND_EXECUTION_STATUS */) => {
+        calls::count_status_query();
+        let hides_failure = Setting::QueriesOfFailuresSayZero.is_on() && !event.is_user();
+        answer.of(if hides_failure { event.status().max(COMPLETE) } else { event.status() })
+    }
     (event, 0x11D0 /* COMMAND_QUEUE */) => answer.of(handle(&event.state.lock().queue)),
     (event, 0x11D1 /* COMMAND_TYPE */) => answer.of(event.state.lock().command_type),
-    (event, 0x11D2 /* REFERENCE_COUNT */) => answer.of(event.references()),
+    (event, 0x11D2 /* REFERENCE_COUNT */) => {
+        let hides_waits = matches!(Pose::current(), Pose::Pocl3 | Pose::Pocl7 | Pose::Nvidia | Pose::Intel);
+        let references = event.references();
+        answer.of(references - if hides_waits { command::waits_for(event) as i32 } else { 0 })
+    }
     (event, 0x11D4 /* CONTEXT */) => answer.of(event.state.lock().context()),
     _ => Err(INVALID_VALUE),
 });

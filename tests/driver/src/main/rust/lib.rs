@@ -8,6 +8,7 @@ mod abi;
 mod apple;
 mod bare;
 mod buffer;
+mod calls;
 mod command;
 mod context;
 mod controls;
@@ -17,6 +18,8 @@ mod native_kernel;
 mod object;
 mod opengl;
 mod platform;
+#[cfg(unix)]
+mod process;
 mod program;
 mod queue;
 mod script;

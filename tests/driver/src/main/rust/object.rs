@@ -115,7 +115,7 @@ pub fn live<T: Kind>(raw: Raw<T>) -> Result<Handle<T>, i32> {
 
 /// Implements [`Kind`], and exports the type's retain and release.
 macro_rules! kind {
-    ($type:ty, $invalid:expr, $retain:ident, $release:ident, $destroy:expr) => {
+    ($type:ty, $invalid:expr, $retain:ident, $release:ident, $destroy:expr $(, $before_release:expr)?) => {
         impl $crate::object::Kind for $type {
             const INVALID: i32 = $invalid;
 
@@ -138,7 +138,8 @@ macro_rules! kind {
 
         #[unsafe(no_mangle)]
         extern "system" fn $release(object: $crate::object::Raw<$type>) -> i32 {
-            $crate::abi::code(|| $crate::object::live(object).map(|object| object.release()))
+            let object = $crate::object::live(object)$(.inspect(|&it| $before_release(it)))?;
+            $crate::abi::code(|| object.map(|object| object.release()))
         }
     };
 }

@@ -30,6 +30,14 @@ fn build(program: Handle<Program>, passed: Raw<Program>, notify: OnBuilt, data: 
         program.set_status(IN_PROGRESS);
         std::thread::yield_now();
     }
+    if Setting::BuildMillis.is_on() {
+        program.set_status(IN_PROGRESS);
+        std::thread::sleep(std::time::Duration::from_millis(Setting::BuildMillis.get() as u64));
+    }
+    #[cfg(unix)]
+    if Setting::BuildsTakeFaults.is_on() {
+        crate::process::take_faults(Setting::BuildsTakeFaults.get() as usize - 1);
+    }
     let outcome = if Setting::BuildsFail.is_on() { FAILED } else { BUILT };
     if let Some(notify) = notify {
         script::admit(|| notify(passed, data))?;

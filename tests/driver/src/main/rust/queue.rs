@@ -3,8 +3,9 @@
 use crate::abi::{COMPLETE, INVALID_VALUE, Opaque, Out, code, created, info};
 use crate::command;
 use crate::context::Context;
-use crate::object::{Held, Object, Raw, handle, kind, live};
+use crate::object::{Handle, Held, Object, Raw, handle, kind, live};
 use crate::platform::DEVICE;
+use crate::script::Pose;
 
 #[derive(Default)]
 pub struct Queue {
@@ -12,7 +13,15 @@ pub struct Queue {
     properties: u64,
 }
 
-kind!(Queue, -36, clRetainCommandQueue, clReleaseCommandQueue, |_, _| ());
+kind!(Queue, -36, clRetainCommandQueue, clReleaseCommandQueue, |_, _| (), finish_as_amd_does);
+
+/// AMD's release waits for every command, also for one behind a user event that is never set.
+fn finish_as_amd_does(queue: Handle<Queue>) {
+    while Pose::current() == Pose::Amd && command::has_pending(queue) {
+        command::take_ready(None).into_iter().for_each(|command| command.run(COMPLETE));
+        std::thread::yield_now();
+    }
+}
 
 #[unsafe(no_mangle)]
 extern "system" fn clCreateCommandQueue(raw: Raw<Context>, _: Opaque, properties: u64, error: Out<i32>) -> Raw<Queue> {

@@ -15,6 +15,8 @@ pub enum Setting {
     CompleteAtOnce,
     FailedEventsPassZero,
     FailedEventsAreSilent,
+    LateFailuresPassZero,
+    QueriesOfFailuresSayZero,
     DeferLateEventCallbacks,
     DeferDestructors,
     DeferBuilds,
@@ -24,10 +26,35 @@ pub enum Setting {
     ContextResult,
     ErrorsHaveDetails,
     BuildsBlock,
-    PosesAsNvidia,
+    BuildMillis,
+    #[cfg_attr(windows, allow(dead_code))]
+    BuildsTakeFaults,
+    Pose,
+    CountsCalls,
 }
 
-const COUNT: usize = Setting::PosesAsNvidia as usize + 1;
+/// The real driver whose name this one takes, in the order of `Pose.java`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pose {
+    Unknown,
+    Pocl3,
+    Pocl7,
+    Nvidia,
+    Amd,
+    OpenClOn12,
+    Rusticl,
+    Intel,
+}
+
+impl Pose {
+    #[inline]
+    pub fn current() -> Self {
+        use Pose::*;
+        [Unknown, Pocl3, Pocl7, Nvidia, Amd, OpenClOn12, Rusticl, Intel][Setting::Pose.get() as usize]
+    }
+}
+
+const COUNT: usize = Setting::CountsCalls as usize + 1;
 pub static SETTINGS: [AtomicI32; COUNT] = [const { AtomicI32::new(0) }; COUNT];
 
 pub type Job = Box<dyn FnOnce() + Send>;

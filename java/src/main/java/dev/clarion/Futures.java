@@ -1,6 +1,7 @@
 package dev.clarion;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -99,9 +100,10 @@ public final class Futures {
         Objects.requireNonNull(executor, "executor");
         AtomicInteger left = new AtomicInteger(all.size());
         AtomicInteger firstError = new AtomicInteger();
+        long[] held = all.stream().mapToLong(ClarionEvents::hold).toArray();
         Runnable finish = () -> {
             complete(future, value, failure(firstError.get()));
-            all.forEach(ClarionEvents::letGo);
+            Arrays.stream(held).forEach(ClarionEvents::letGo);
         };
         ObjIntConsumer<CLEvent> count = (ended, status) -> {
             firstError.compareAndSet(CL10.CL_COMPLETE, status);
@@ -109,7 +111,6 @@ public final class Futures {
                 finish.run();
             }
         };
-        all.forEach(ClarionEvents::hold);
         all.forEach(event -> watch(event, executor, count));
         if (all.isEmpty()) {
             hand(executor, finish);

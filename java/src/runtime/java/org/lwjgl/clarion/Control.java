@@ -11,7 +11,7 @@ import java.io.IOException;
  */
 public final class Control {
     /** Rises whenever the API of one release can no longer use the runtime of another. */
-    public static final int REVISION = 1;
+    public static final int REVISION = 2;
 
     private static volatile Object installation;
 

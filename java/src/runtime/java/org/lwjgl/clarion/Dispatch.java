@@ -5,10 +5,10 @@ import org.lwjgl.opencl.ClarionHandlers;
 import org.lwjgl.opengl.ClarionDebugOutput;
 
 /**
- * Where every callback enters Java, from Rust or from a mailbox. Nothing may be thrown out of here: an exception would
- * surface in an unrelated OpenCL call, or end the process in an FFM stub.
+ * Where every callback enters Java, from Rust or from a mailbox. What a handler throws comes out of here only if the
+ * stack is too full to report it, and then Rust has another thread do that.
  */
-final class Dispatch {
+public final class Dispatch {
     private static final ThreadLocal<long[]> HOOK_RECORD = new ThreadLocal<>();
     private static ClassLoader contextLoader;
 
@@ -24,15 +24,30 @@ final class Dispatch {
         return Slots.PAGES;
     }
 
-    /** Called from Rust, and by {@link Inbox}. Returns what {@link Wire#RETURNED} describes. */
+    /** Registers on an event, and runs the handler if the event has ended. Returns the OpenCL error code. */
+    public static int watchEvent(
+            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited, int mailbox) {
+        long envelope = Native.watchEvent(token, tag, event, context, queue, isNewest, awaited, mailbox);
+        if ((envelope & Wire.LATE) == 0) {
+            return (int) (envelope >> 32);
+        }
+        long began = (envelope & Wire.LATE_AND_OBSERVED) == 0 ? 0 : Native.entering(envelope);
+        int result = Wire.THREW;
+        try {
+            result = event(envelope);
+        } finally {
+            Native.ranLate(token, (int) (envelope >> 32), began, result);
+        }
+        return 0;
+    }
+
+    /** Called from Rust. Returns what {@link Wire#RETURNED} describes. */
     static int event(long envelope) {
         int index = (int) envelope & Wire.INDEX_MASK;
         Object[] page = Slots.page(index);
         int place = Slots.place(index);
         Object handler = page[place];
         Object event = page[place + 1];
-        page[place] = null;
-        page[place + 1] = null;
         int result = Wire.RETURNED;
         try {
             result |= prepare(handler);
@@ -40,7 +55,34 @@ final class Dispatch {
             return result;
         } catch (Throwable thrown) {
             return result | report(thrown);
+        } finally {
+            page[place] = null;
+            page[place + 1] = null;
         }
+    }
+
+    /** For callers that cannot take an exception: a drain, and an FFM stub, where one would end the process. */
+    static int eventCaught(long envelope) {
+        try {
+            return event(envelope);
+        } catch (Throwable unreported) {
+            return Wire.RETURNED | Wire.THREW;
+        }
+    }
+
+    static int callCaught(long head, long a, long b, long c, long d) {
+        try {
+            return call(head, a, b, c, d);
+        } catch (Throwable unreported) {
+            return Wire.RETURNED | Wire.THREW;
+        }
+    }
+
+    /** Also called from Rust, on another thread than the one that threw. */
+    static void reportFor(Thread thread, Throwable thrown) {
+        Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
+        // A thread that has ended has none.
+        (handler == null ? Thread.currentThread().getThreadGroup() : handler).uncaughtException(thread, thrown);
     }
 
     /** Called from Rust for all but events. {@code head} holds the operation and a slot's index. */
@@ -136,12 +178,18 @@ final class Dispatch {
 
     private static int report(Throwable thrown) {
         try {
-            Thread self = Thread.currentThread();
-            self.getUncaughtExceptionHandler().uncaughtException(self, thrown);
+            reportFor(Thread.currentThread(), thrown);
+        } catch (StackOverflowError noRoom) {
+            throw Dispatch.<RuntimeException>unchecked(thrown);
         } catch (Throwable ignored) {
             // The JVM, too, ignores what an uncaught-exception handler throws.
         }
         return Wire.THREW;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
+        throw (T) thrown;
     }
 
     /** The installing thread's context loader if that sees this LWJGL, as a mod loader's does; else LWJGL's own. */

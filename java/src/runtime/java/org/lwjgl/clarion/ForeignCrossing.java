@@ -53,7 +53,7 @@ final class ForeignCrossing implements Runnable {
             Object module = Class.class.getMethod("getModule").invoke(Dispatch.class);
             // Without native access the JDK would print a warning, or refuse.
             if (!onlyIfGranted || (Boolean) module.getClass().getMethod("isNativeAccessEnabled").invoke(module)) {
-                Native.useStubs(stub("event", 1), stub("call", 5));
+                Native.useStubs(stub("eventCaught", 1), stub("callCaught", 5));
             }
         } catch (ReflectiveOperationException e) {
             System.err.println("Clarion: staying with JNI, since no FFM stub could be made: "

@@ -132,7 +132,7 @@ public final class Inbox {
         }
         running = envelope;
         long began = observed ? Native.entering(envelope) : 0;
-        int result = Dispatch.event(envelope);
+        int result = Dispatch.eventCaught(envelope);
         if (began != 0 || (result & Wire.THREW) != 0) {
             Native.left(envelope, began, result);
         }

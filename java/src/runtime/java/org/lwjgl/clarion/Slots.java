@@ -6,6 +6,8 @@ public final class Slots {
     static final Object[][] PAGES = new Object[Wire.PAGE_COUNT][];
 
     private static volatile int fence;
+    /** Only a hint, so threads may race on it. */
+    private static int lastFound;
 
     private Slots() {
     }
@@ -22,6 +24,32 @@ public final class Slots {
         fence();
         put(token, handler, null);
         Native.replaced(token);
+    }
+
+    /**
+     * Whether this is the subject of a handler that is running or waits in a mailbox, or is held. Handlers run in
+     * about the order of their slots, so the search spreads out from the last find.
+     */
+    public static boolean isFiredFor(Object subject) {
+        int start = lastFound;
+        for (int distance = 0; exists(start + distance) || exists(start - distance); distance++) {
+            if (isFiredFor(subject, start + distance) || isFiredFor(subject, start - distance)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isFiredFor(Object subject, int index) {
+        if (exists(index) && page(index)[place(index) + 1] == subject && Native.isFired(index)) {
+            lastFound = index;
+            return true;
+        }
+        return false;
+    }
+
+    private static boolean exists(int index) {
+        return (index & ~Wire.INDEX_MASK) == 0 && page(index) != null;
     }
 
     static Object[] page(int index) {

@@ -6,30 +6,11 @@ import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Wire;
 
 /** See {@link CLWrappers}. */
 final class CL10Wrappers {
     private CL10Wrappers() {
-    }
-
-    // Drivers set themselves up in these two, and some take the JVM's signal handlers meanwhile.
-
-    static int clGetPlatformIDs(PointerBuffer platforms, IntBuffer count) {
-        Native.enterDriver();
-        try {
-            return CL10.clGetPlatformIDs(platforms, count);
-        } finally {
-            Native.leaveDriver();
-        }
-    }
-
-    static int clGetDeviceIDs(CLPlatform platform, long type, PointerBuffer devices, IntBuffer count) {
-        Native.enterDriver();
-        try {
-            return CL10.clGetDeviceIDs(platform, type, devices, count);
-        } finally {
-            Native.leaveDriver();
-        }
     }
 
     static CLContext clCreateContext(
@@ -50,31 +31,10 @@ final class CL10Wrappers {
                 () -> CL10.clCreateContextFromType(properties, type, handler, error));
     }
 
-    static long nclCreateContext(
-            long properties, int count, long devices, long notify, long token, long error, long function) {
-        ClarionCall.contextWasMade();
-        return Native.createContext(properties, count, devices, notify, token, error, function);
-    }
-
-    static long nclCreateContextFromType(
-            long properties, long type, long notify, long token, long error, long function) {
-        ClarionCall.contextWasMade();
-        return Native.createContextFromType(properties, type, notify, token, error, function);
-    }
-
-    static int clReleaseContext(CLContext context) {
-        if (context.getReferenceCount() != 1) {
-            return CL10.clReleaseContext(context);
-        }
-        long kept = Native.losingContext(context.getPointer());
-        try {
-            return CL10.clReleaseContext(context);
-        } finally {
-            Native.lostContext(kept);
-        }
-    }
-
     static int clRetainEvent(CLEvent event) {
+        if (ClarionAnswers.isGone(event)) {
+            return CL10.CL_INVALID_EVENT;
+        }
         int error = CL10.nclRetainEvent(event.getPointer(), CLCapabilities.clRetainEvent);
         return retained(error, event, event.getParentRegistry());
     }
@@ -82,7 +42,7 @@ final class CL10Wrappers {
     static int clReleaseEvent(CLEvent event) {
         int left = giveUp(event, event.getParentRegistry());
         if (left == 0 && event.getCLCommandQueue() == null) {
-            Native.losingEvent(event.getPointerUnsafe(), event.getParent().getPointerUnsafe());
+            return Native.releaseUserEvent(event.getPointerUnsafe());
         }
         return left < 0
                 ? CL10.CL_INVALID_EVENT : CL10.nclReleaseEvent(event.getPointerUnsafe(), CLCapabilities.clReleaseEvent);
@@ -133,14 +93,83 @@ final class CL10Wrappers {
         if (event != null) {
             BufferChecks.checkBuffer(event, 1);
         }
-        int error = Native.enqueueKernel(ClarionCall.token(kernel, null, queue.getParent()), queueAddress,
-                pairs, buffers == null ? 0 : buffers.length,
-                waitList == null ? 0 : waitList.remaining(), MemoryUtil.getAddressSafe(waitList),
-                        MemoryUtil.getAddressSafe(event));
+        CLContext context = queue.getParent();
+        int error = Native.enqueueKernel(ClarionCall.token(kernel, null, context), context.getPointerUnsafe(),
+                queueAddress, pairs, buffers == null ? 0 : buffers.length, waitList == null ? 0 : waitList.remaining(),
+                MemoryUtil.getAddressSafe(waitList), MemoryUtil.getAddressSafe(event));
         if (error == CL10.CL_SUCCESS) {
             queue.registerCLEvent(event);
         }
         return error;
+    }
+
+    // A handler that runs after its context has ended may be given an event or a program that is gone.
+
+    static int clGetEventInfo(CLEvent event, int name, ByteBuffer value, PointerBuffer size) {
+        return event.isValid() ? CL10.clGetEventInfo(event, name, value, size)
+                : ClarionAnswers.ask(event, Wire.ASK_EVENT, 0, name, value, size);
+    }
+
+    static int clGetEventProfilingInfo(CLEvent event, int name, ByteBuffer value, PointerBuffer size) {
+        return event.isValid() ? CL10.clGetEventProfilingInfo(event, name, value, size)
+                : ClarionAnswers.ask(event, Wire.ASK_PROFILING, 0, name, value, size);
+    }
+
+    static int clWaitForEvents(CLEvent event) {
+        if (!ClarionAnswers.isGone(event)) {
+            return CL10.clWaitForEvents(event);
+        }
+        return ClarionEvents.status(event) == CL10.CL_COMPLETE
+                ? CL10.CL_SUCCESS : CL11.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
+
+    static int clGetProgramInfo(CLProgram program, int name, ByteBuffer value, PointerBuffer size) {
+        return program.isValid() ? CL10.clGetProgramInfo(program, name, value, size)
+                : ClarionAnswers.ask(program, Wire.ASK_PROGRAM, 0, name, value, size);
+    }
+
+    static int clGetProgramBuildInfo(
+            CLProgram program, CLDevice device, int name, ByteBuffer value, PointerBuffer size) {
+        return program.isValid() ? CL10.clGetProgramBuildInfo(program, device, name, value, size)
+                : ClarionAnswers.ask(program, Wire.ASK_BUILD, device.getPointer(), name, value, size);
+    }
+
+    static int clGetProgramInfo(CLProgram program, PointerBuffer sizes, ByteBuffer binaries, PointerBuffer size) {
+        return ClarionAnswers.isGone(program)
+                ? CL10.CL_INVALID_PROGRAM : CL10.clGetProgramInfo(program, sizes, binaries, size);
+    }
+
+    static int clGetProgramInfo(CLProgram program, ByteBuffer[] binaries, PointerBuffer size) {
+        return ClarionAnswers.isGone(program)
+                ? CL10.CL_INVALID_PROGRAM : CL10.clGetProgramInfo(program, binaries, size);
+    }
+
+    static int clRetainProgram(CLProgram program) {
+        return ClarionAnswers.isGone(program) ? CL10.CL_INVALID_PROGRAM : CL10.clRetainProgram(program);
+    }
+
+    static int clReleaseProgram(CLProgram program) {
+        return ClarionAnswers.isGone(program) ? CL10.CL_INVALID_PROGRAM : CL10.clReleaseProgram(program);
+    }
+
+    static int clCreateKernelsInProgram(CLProgram program, PointerBuffer kernels, IntBuffer count) {
+        return ClarionAnswers.isGone(program)
+                ? CL10.CL_INVALID_PROGRAM : CL10.clCreateKernelsInProgram(program, kernels, count);
+    }
+
+    static CLKernel clCreateKernel(CLProgram program, ByteBuffer name, IntBuffer error) {
+        return ClarionAnswers.isGone(program) ? noKernel(program, error) : CL10.clCreateKernel(program, name, error);
+    }
+
+    static CLKernel clCreateKernel(CLProgram program, CharSequence name, IntBuffer error) {
+        return ClarionAnswers.isGone(program) ? noKernel(program, error) : CL10.clCreateKernel(program, name, error);
+    }
+
+    private static CLKernel noKernel(CLProgram program, IntBuffer error) {
+        if (error != null) {
+            error.put(error.position(), CL10.CL_INVALID_PROGRAM);
+        }
+        return new CLKernel(0, program);
     }
 
     private static long[] pair(CLMem[] buffers, long[] sizes) {

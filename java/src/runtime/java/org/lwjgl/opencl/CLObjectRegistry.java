@@ -1,10 +1,8 @@
 package org.lwjgl.opencl;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.LongFunction;
+import org.lwjgl.clarion.Native;
 
 /**
  * Stands in for LWJGL's class, which handlers on other threads corrupt, and whose hash leaves most buckets empty. This
@@ -16,13 +14,17 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
 
     /** For a queue's registry, once asked for: a stock queue has no field to keep them in, and they never change. */
     int queueProperties = -1;
+    /** For a context's registry of events: the number by which Rust knows the context. */
+    int contextSerial;
 
     /** Never more than half full. */
     private volatile Object[] objects = new Object[FIRST_CAPACITY];
     private int size;
     private long newest;
-    /** Addresses whose objects are made when they are first looked up. */
-    private final Map<Long, LongFunction<T>> announced = new HashMap<>();
+    /** The queue that events were announced for, or null. */
+    private CLCommandQueue announcer;
+    /** The last such event, or 0. Earlier ones that are still to be looked up are kept in Rust, off the Java heap. */
+    private long announced;
 
     CLObjectRegistry() {
     }
@@ -40,10 +42,10 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
             return (T) found;
         }
         synchronized (this) {
-            LongFunction<T> maker = announced.isEmpty() ? null : announced.remove(address);
-            if (maker != null) {
+            if (claim(address)) {
                 long before = newest;
-                maker.apply(address);
+                // It registers itself.
+                new CLEvent(address, announcer);
                 newest = before;
             }
             return (T) objects[find(objects, address)];
@@ -84,9 +86,13 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
         newest = address(object);
     }
 
-    /** Makes an address known. Until it is looked up, it stays out of {@link #getAll}. */
-    final synchronized void announce(long address, LongFunction<T> maker) {
-        announced.put(address, maker);
+    /** Makes the address of a queue's event known. Until it is looked up, it stays out of {@link #getAll}. */
+    final synchronized void announce(long address, CLCommandQueue queue) {
+        if (announced != 0) {
+            Native.addUnclaimedEvent(queue.getParent().getPointerUnsafe(), queue.getPointerUnsafe(), announced);
+        }
+        announcer = queue;
+        announced = address;
         newest = address;
     }
 
@@ -107,6 +113,15 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
         }
         table[gap] = null;
         size--;
+    }
+
+    private boolean claim(long address) {
+        if (address == announced) {
+            announced = 0;
+            return address != 0;
+        }
+        return announcer != null
+                && Native.claimEvent(announcer.getParent().getPointerUnsafe(), announcer.getPointerUnsafe(), address);
     }
 
     private void grow() {

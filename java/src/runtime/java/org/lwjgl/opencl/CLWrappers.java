@@ -11,6 +11,9 @@ import org.lwjgl.clarion.Native;
  * for its namesake. A call from here to one of those methods runs LWJGL's own body.
  */
 final class CLWrappers {
+    /** Whether Clarion has the functions that it calls itself, some of which LWJGL does not know. */
+    private static volatile boolean hasLookedUp;
+
     private CLWrappers() {
     }
 
@@ -26,6 +29,17 @@ final class CLWrappers {
         } finally {
             Native.leaveDriver();
         }
+    }
+
+    /** LWJGL keeps each answer for good, so from here on its calls go through Clarion's entry points. */
+    static long getFunctionAddress(String name) {
+        if (!hasLookedUp && CL.isCreated()) {
+            for (String needed : Native.functionNames().split(" ")) {
+                Native.entryPoint(needed, CL.getFunctionAddress(needed));
+            }
+            hasLookedUp = true;
+        }
+        return Native.entryPoint(name, CL.getFunctionAddress(name));
     }
 
     /** LWJGL looks only for {@code libOpenCL.so}, which comes with development packages that players lack. */

@@ -16,7 +16,7 @@ final class CallbackUtil {
             return 0;
         }
         long token = ClarionCall.expectedToken(handler);
-        return token != 0 ? token : ClarionCall.arm(ncreateGlobalRef(handler), handler);
+        return token != 0 ? token : ClarionCall.token(handler, null, null);
     }
 
     /** A driver may have fired the callback and still return an error. The token is then stale, and this harmless. */

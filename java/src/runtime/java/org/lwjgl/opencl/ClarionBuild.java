@@ -7,7 +7,6 @@ import java.util.Map;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.clarion.Native;
 
 /**
  * A build on another thread. It holds the driver's program, not LWJGL's count, which releasing the context takes to
@@ -29,13 +28,11 @@ public final class ClarionBuild {
 
     /** Builds for all of the program's devices, and returns the OpenCL error code. */
     public int run() {
-        Native.enterDriver();
         try {
             int error = program.isValid() ? build() : CL10.CL_INVALID_PROGRAM;
             return error == CL10.CL_SUCCESS && !program.isValid() ? CL10.CL_INVALID_PROGRAM : error;
         } finally {
             CL10.nclReleaseProgram(address, CLCapabilities.clReleaseProgram);
-            Native.leaveDriver();
         }
     }
 

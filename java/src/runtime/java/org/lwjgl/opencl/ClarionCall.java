@@ -16,8 +16,6 @@ import org.lwjgl.clarion.Wire;
 final class ClarionCall {
     /** The innermost call of each thread: a handler that runs inline may register in its turn. */
     private static final ThreadLocal<ClarionCall[]> CURRENT = ThreadLocal.withInitial(() -> new ClarionCall[1]);
-    /** A driver may load its compiler, and take the JVM's signals, in the first build after a context is made. */
-    private static volatile boolean compilerIsCold;
 
     private final Object handler;
     private final CLObject subject;
@@ -31,13 +29,14 @@ final class ClarionCall {
     }
 
     static int build(CLProgram program, CLProgramCallback handler, Supplier<Integer> stock) {
-        return new ClarionCall(handler, program, program.getParent()).compile(stock);
+        return ClarionAnswers.isGone(program)
+                ? CL10.CL_INVALID_PROGRAM : new ClarionCall(handler, program, program.getParent()).run(stock);
     }
 
     /** The callback is held back until the program that it must be given exists. */
     static CLProgram link(CLContext context, CLLinkProgramCallback handler, Supplier<CLProgram> stock) {
         ClarionCall call = new ClarionCall(handler, null, context);
-        CLProgram program = call.compile(stock);
+        CLProgram program = call.run(stock);
         if (call.token != 0) {
             Native.linked(call.token, program.isValid() ? program : null, program.getPointerUnsafe());
         }
@@ -58,31 +57,28 @@ final class ClarionCall {
     static CLContext createContext(PointerBuffer properties, CLContextCallback handler, Supplier<CLContext> stock) {
         // LWJGL throws for a missing platform only once the context exists, which nobody could then release.
         APIUtil.getCLPlatform(properties);
-        return new ClarionCall(handler, null, null).run(stock);
+        ClarionCall call = new ClarionCall(handler, null, null);
+        CLContext context = call.run(stock);
+        int serial = Native.contextMade(context.getPointerUnsafe(), call.token);
+        if (context.isValid()) {
+            context.getCLEventRegistry().contextSerial = serial;
+        }
+        return context;
     }
 
     /** A token for a call that Clarion makes itself. */
     static long token(Object handler, CLObject subject, CLContext context) {
-        return new ClarionCall(handler, subject, context).arm(Tokens.take());
-    }
-
-    static void contextWasMade() {
-        compilerIsCold = true;
+        return new ClarionCall(handler, subject, context).arm();
     }
 
     /** A token for the handler of the stock call that is under way, or 0 if that is not this handler's. */
     static long expectedToken(Object handler) {
         ClarionCall call = CURRENT.get()[0];
-        return call != null && call.handler == handler && call.token == 0 ? call.arm(Tokens.take()) : 0;
+        return call != null && call.handler == handler && call.token == 0 ? call.arm() : 0;
     }
 
-    /** Arms a token of which nothing is known but its handler. */
-    static long arm(long token, Object handler) {
-        return new ClarionCall(handler, null, null).arm(token);
-    }
-
-    private long arm(long reserved) {
-        token = reserved;
+    private long arm() {
+        token = Tokens.take();
         Slots.put(token, handler, subject);
         int tag = kindOf(handler) | Labels.ofSite(handler);
         Native.arm(token, tag, address(subject), address(context), handler instanceof CLLinkProgramCallback);
@@ -100,19 +96,6 @@ final class ClarionCall {
             throw thrown;
         } finally {
             current[0] = outer;
-        }
-    }
-
-    private <T> T compile(Supplier<T> stock) {
-        if (!compilerIsCold) {
-            return run(stock);
-        }
-        compilerIsCold = false;
-        Native.enterDriver();
-        try {
-            return run(stock);
-        } finally {
-            Native.leaveDriver();
         }
     }
 

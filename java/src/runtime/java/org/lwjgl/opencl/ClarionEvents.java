@@ -1,11 +1,9 @@
 package org.lwjgl.opencl;
 
 import java.nio.ByteBuffer;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.lwjgl.BufferChecks;
-import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.Dispatch;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
@@ -14,14 +12,14 @@ import org.lwjgl.clarion.Wire;
 
 /** Registers on events and queries them, for LWJGL's API and Clarion's alike. */
 public final class ClarionEvents {
-    /** How often each event is held by {@link #hold}. */
-    private static final Map<CLEvent, Integer> HELD = new ConcurrentHashMap<>();
-
     private ClarionEvents() {
     }
 
     /** Returns the OpenCL error code. {@code role} is 0 for a stock handler, or {@link Wire#OWN}. */
     public static int register(CLEvent event, int awaited, Object handler, int role, int mailbox) {
+        if (ClarionAnswers.isGone(event)) {
+            return CL10.CL_INVALID_EVENT;
+        }
         int tag = role | Labels.ofSite(handler);
         if (Labels.isTracing() && has(event.getCLCommandQueue(), CL10.CL_QUEUE_PROFILING_ENABLE)) {
             tag |= Wire.PROFILED;
@@ -33,6 +31,9 @@ public final class ClarionEvents {
 
     /** Returns a ticket, which is positive, or the OpenCL error code. */
     public static long track(CLEvent event, int mailbox) {
+        if (ClarionAnswers.isGone(event)) {
+            return CL10.CL_INVALID_EVENT;
+        }
         long ticket = take();
         int error = watch(ticket, Wire.TICKET, event, CL10.CL_COMPLETE, mailbox);
         return error == CL10.CL_SUCCESS ? ticket : error;
@@ -50,27 +51,37 @@ public final class ClarionEvents {
         return (events.queueProperties & property) != 0;
     }
 
-    /** Whether the driver still has the event: the game holds it, or Clarion does for a handler or a future. */
+    /** Whether the event can be queried: the game holds it, or Clarion does for a handler or a future. */
     public static boolean isAlive(CLEvent event) {
-        return event.isValid() || HELD.containsKey(event) || Native.isHeld(event.getPointerUnsafe());
+        return event.isValid() || Slots.isFiredFor(event);
     }
 
-    /** Keeps a live event alive until {@link #letGo}, apart from LWJGL's count, which a queue's release empties. */
-    public static void hold(CLEvent event) {
-        Util.checkCLError(CL10.nclRetainEvent(event.getPointerUnsafe(), CLCapabilities.clRetainEvent));
-        HELD.merge(event, 1, Integer::sum);
+    /**
+     * Keeps a live event alive, apart from LWJGL's count, which a queue's release empties. Returns a token for
+     * {@link #letGo}; 0 if there is nothing to keep.
+     */
+    public static long hold(CLEvent event) {
+        if (ClarionAnswers.isGone(event)) {
+            return 0;
+        }
+        long token = Tokens.take();
+        Slots.put(token, null, event);
+        Util.checkCLError(Native.hold(token, event.getPointerUnsafe(), event.getParent().getPointerUnsafe()));
+        return token;
     }
 
-    public static void letGo(CLEvent event) {
-        HELD.compute(event, (same, count) -> count == 1 ? null : count - 1);
-        CL10.nclReleaseEvent(event.getPointerUnsafe(), CLCapabilities.clReleaseEvent);
+    public static void letGo(long token) {
+        if (token != 0) {
+            Slots.put(token, null, null);
+            Native.letGo(token);
+        }
     }
 
     /** The execution status, or the error of asking for it. */
     public static int status(CLEvent event) {
         ByteBuffer value = APIUtil.getBufferByte(Integer.BYTES);
-        int error = CL10.nclGetEventInfo(event.getPointerUnsafe(), CL10.CL_EVENT_COMMAND_EXECUTION_STATUS,
-                Integer.BYTES, MemoryUtil.getAddress(value), 0, CLCapabilities.clGetEventInfo);
+        int error =
+                ClarionAnswers.ask(event, Wire.ASK_EVENT, CL10.CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES, value);
         return error == CL10.CL_SUCCESS ? value.getInt(0) : error;
     }
 
@@ -79,8 +90,8 @@ public final class ClarionEvents {
         ByteBuffer value = APIUtil.getBufferByte(Long.BYTES);
         int error = CL10.CL_SUCCESS;
         for (int index = 0; index < times.length && error == CL10.CL_SUCCESS; index++) {
-            error = CL10.nclGetEventProfilingInfo(event.getPointerUnsafe(), CL10.CL_PROFILING_COMMAND_QUEUED + index,
-                    Long.BYTES, MemoryUtil.getAddress(value), 0, CLCapabilities.clGetEventProfilingInfo);
+            int name = CL10.CL_PROFILING_COMMAND_QUEUED + index;
+            error = ClarionAnswers.ask(event, Wire.ASK_PROFILING, name, Long.BYTES, value);
             times[index] = value.getLong(0);
         }
         return error;
@@ -92,7 +103,7 @@ public final class ClarionEvents {
      */
     static int announce(int error, CLCommandQueue queue, PointerBuffer event) {
         if (error == CL10.CL_SUCCESS && event != null) {
-            queue.getCLEventRegistry().announce(event.get(event.position()), address -> new CLEvent(address, queue));
+            queue.getCLEventRegistry().announce(event.get(event.position()), queue);
         }
         return error;
     }
@@ -105,7 +116,9 @@ public final class ClarionEvents {
     private static int watch(long token, int tag, CLEvent event, int awaited, int mailbox) {
         long context = event.getParent().getPointerUnsafe();
         CLCommandQueue queue = event.getCLCommandQueue();
-        long lastOf = queue != null && queue.getCLEventRegistry().isNewest(event) ? queue.getPointerUnsafe() : 0;
-        return Native.watchEvent(token, tag, event.getPointerUnsafe(), context, lastOf, awaited, mailbox);
+        boolean isNewest = queue != null && queue.getCLEventRegistry().isNewest(event);
+        long queueAddress = queue == null ? 0 : queue.getPointerUnsafe();
+        return Dispatch.watchEvent(
+                token, tag, event.getPointerUnsafe(), context, queueAddress, isNewest, awaited, mailbox);
     }
 }

@@ -7,6 +7,7 @@ import org.lwjgl.BufferChecks;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
+import org.lwjgl.clarion.Tokens;
 import org.lwjgl.clarion.Wire;
 
 /** The debug handlers of one OpenGL context. */
@@ -58,7 +59,8 @@ public final class ClarionDebugOutput {
         } else if (token != 0) {
             Slots.replace(token, handler);
         } else {
-            token = CallbackUtil.createGlobalRef(handler);
+            token = Tokens.take();
+            Slots.put(token, handler, null);
             Native.arm(token, Wire.GL_DEBUG | Labels.ofSite(handler), 0, 0, false);
             Native.routeHandler(context.mailbox, token);
         }

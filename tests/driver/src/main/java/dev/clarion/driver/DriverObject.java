@@ -13,11 +13,6 @@ public enum DriverObject {
         return Natives.alive(ordinal());
     }
 
-    /** How many event callbacks were set while {@link Setting#POSES_AS_NVIDIA} was on. */
-    public static long eventCallbacks() {
-        return Natives.eventCallbacks();
-    }
-
     /** How many OpenCL calls so far named a destroyed object, which on a real driver is a use after free. */
     public static long deadUses() {
         return Natives.deadUses();

@@ -41,6 +41,11 @@ public final class DriverThreads implements AutoCloseable {
         Natives.joinAtExit();
     }
 
+    /** Leaves an exit handler that prints "exit handlers ran". Not on Windows. */
+    public static void sayAtExit() {
+        Natives.sayAtExit();
+    }
+
     /** Fails every pending command on the caller, also those behind an unset user event. */
     public static void cancelAll() {
         Natives.cancelAll();

@@ -14,13 +14,21 @@ final class Natives {
 
     static native long deadUses();
 
-    static native long eventCallbacks();
+    static native long calls(int call);
 
     static native void cancelAll();
 
     static native long nativeHook(int variant);
 
     static native void joinAtExit();
+
+    static native void sayAtExit();
+
+    static native void takeFaults(int taker);
+
+    static native boolean isInFront(int taker);
+
+    static native void crash();
 
     static native long start(int size, int stackBytes, boolean fresh);
 

@@ -16,6 +16,10 @@ public enum Setting {
     FAILED_EVENTS_PASS_ZERO,
     /** Callbacks of a failed event never fire, as on PoCL 3.1. */
     FAILED_EVENTS_ARE_SILENT,
+    /** A callback that is set on an event that has failed already is passed 0, as on PoCL and AMD. */
+    LATE_FAILURES_PASS_ZERO,
+    /** A query of a failed command's event says CL_COMPLETE, as on Intel. */
+    QUERIES_OF_FAILURES_SAY_ZERO,
     /** A callback set on a finished event waits for {@link DriverThreads#runDeferred}. */
     DEFER_LATE_EVENT_CALLBACKS,
     /** Destructor callbacks of buffers and contexts wait for {@link DriverThreads#runDeferred}. */
@@ -34,8 +38,14 @@ public enum Setting {
     ERRORS_HAVE_DETAILS,
     /** A build, compile or link keeps its caller for as long as this is on. */
     BUILDS_BLOCK,
-    /** The platform takes NVIDIA's name, and counts {@link DriverObject#eventCallbacks}. */
-    POSES_AS_NVIDIA;
+    /** How long a build, compile or link keeps its caller. */
+    BUILD_MILLIS,
+    /** One more than the ordinal of the {@link Signals} that takes SIGSEGV in each build. */
+    BUILDS_TAKE_FAULTS,
+    /** The ordinal of the {@link Pose} whose name the platform takes. */
+    POSE,
+    /** Each {@link Call} is counted. */
+    COUNTS_CALLS;
 
     public void set(int value) {
         Natives.set(ordinal(), value);

@@ -35,6 +35,12 @@ class DiagnosticsTest {
     }
 
     @Test
+    void theReportTellsOfWorkBehindAUserEventThatWasReleasedUnset() {
+        String output = Child.withAgentOptions("diagnostics", Stuck.class).succeeds();
+        assertMentions(output, "never ran: 1 x " + Forgotten.class.getName(), "never set: 1 x a user event");
+    }
+
+    @Test
     void thereIsNoReportByDefault() {
         assertEquals(emptyList(), Child.messages(Child.withAgent(Leaky.class, "none", Exit.RETURN).succeeds()));
     }
@@ -48,6 +54,14 @@ class DiagnosticsTest {
         @Override
         protected void handleMessage(CLEvent event, int status) {
             throw new AssertionError("its event never ends");
+        }
+    }
+
+    static final class Stuck {
+        public static void main(String[] arguments) {
+            Rig rig = new Rig();
+            listen(rig.upload(rig.userEvent()), new Forgotten());
+            rig.close();
         }
     }
 

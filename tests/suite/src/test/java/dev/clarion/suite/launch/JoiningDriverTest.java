@@ -4,7 +4,7 @@ import static dev.clarion.suite.rig.Child.assertMentions;
 import static dev.clarion.suite.rig.Rig.*;
 
 import dev.clarion.driver.DriverThreads;
-import dev.clarion.driver.Setting;
+import dev.clarion.driver.Pose;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Child;
 import dev.clarion.suite.rig.Exit;
@@ -27,7 +27,7 @@ class JoiningDriverTest {
     @ParameterizedTest
     @EnumSource
     void whileEventsAreBeingPolled(Exit exit) {
-        Child.withAgent(StormyGame.class, exit, Setting.POSES_AS_NVIDIA).endsWith(exit.status);
+        Child.withAgent(StormyGame.class, exit, Pose.NVIDIA).endsWith(exit.status);
     }
 
     @ParameterizedTest

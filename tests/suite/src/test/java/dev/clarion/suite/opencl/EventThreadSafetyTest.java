@@ -28,6 +28,7 @@ class EventThreadSafetyTest extends OpenCLTest {
 
     @Test
     void handlersReleaseTheirEventsWhileTheGameEnqueues() {
+        Driver.assumeQueriesInHandlers();
         Set<Long> addresses = new HashSet<>();
         for (int i = 0; i < 5000; i++) {
             CLEvent mine = rig.upload(null);

@@ -2,6 +2,7 @@ package dev.clarion.suite.opencl;
 
 import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Collections.singleton;
 import static org.junit.jupiter.api.Assertions.*;
 
 import dev.clarion.suite.rig.Await;
@@ -9,6 +10,7 @@ import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.OneShot;
 import dev.clarion.suite.rig.OpenCLTest;
+import java.util.HashSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -91,14 +93,16 @@ class ExceptionTest extends OpenCLTest {
     }
 
     @Test
-    void aLockedHandlerThatRegistersItselfPastTheEndOfTheStackRunsEveryTime() {
-        Driver.assumeThreads();
-        AtomicInteger calls = new AtomicInteger();
+    void aLockedHandlerThatRegistersItselfWithoutEndOverflowsOnItsOwnThread() {
+        Driver.skipOn(Driver.NVIDIA, "NVIDIA never calls back inside the registration");
+        Heard<Thread> threads = new Heard<>();
         listen(rig.finishedUpload(), new CLEventCallback() {
             @Override protected synchronized void handleMessage(CLEvent event, int status) {
-                if (calls.incrementAndGet() < 5000) listen(event, this);
+                threads.add(Thread.currentThread());
+                listen(event, this);
             }
         });
-        Await.count(5000, calls::get);
+        assertInstanceOf(StackOverflowError.class, uncaught.take(1).get(0));
+        assertEquals(singleton(Thread.currentThread()), new HashSet<>(threads.soFar()));
     }
 }

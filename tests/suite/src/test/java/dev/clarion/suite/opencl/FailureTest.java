@@ -4,6 +4,7 @@ import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static java.util.Collections.nCopies;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
@@ -34,6 +35,7 @@ class FailureTest extends OpenCLTest {
 
     @Test
     void failureReachesAChainOfCommands() {
+        Driver.assumeFailureSpreads();
         Driver.skipOn(Driver.INTEL, "Intel fails the first command and runs the rest");
         CLEvent gate = rig.userEvent();
         CLEvent last = gate;
@@ -52,6 +54,7 @@ class FailureTest extends OpenCLTest {
 
     @Test
     void aHandlerRegisteredAfterTheFailureHearsOfIt() {
+        Driver.skipOn(Driver.CLOVER, "Clover refuses a callback on a failed event");
         CLEvent gate = rig.userEvent();
         rig.fail(gate);
         listen(gate, record);
@@ -83,8 +86,8 @@ class FailureTest extends OpenCLTest {
     }
 
     @Test
-    void workStuckBehindAnAbandonedEventFailsWithItsContext() {
-        Driver.skipOn(Driver.OCLGRIND, "Oclgrind spins forever when a queue with stuck work is released");
+    void workBehindAnAbandonedEventFailsWhereTheDriverWouldOtherwiseHang() {
+        assumeTrue(Driver.is(Driver.INTEL, Driver.NVIDIA), "other drivers leave such work pending");
         CLEvent gate = rig.userEvent();
         for (int i = 0; i < 2; i++) listen(rig.upload(gate), record);
         rig.close();

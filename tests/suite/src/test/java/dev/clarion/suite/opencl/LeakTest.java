@@ -18,7 +18,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.opencl.*;
+import org.lwjgl.opencl.CLContextCallback;
+import org.lwjgl.opencl.CLDevice;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opencl.CLMem;
+import org.lwjgl.opencl.CLNativeKernel;
+import org.lwjgl.opencl.CLProgram;
 
 /** A handler that can no longer run becomes collectable, and one that still can does not. */
 class LeakTest extends OpenCLTest {
@@ -93,6 +99,7 @@ class LeakTest extends OpenCLTest {
 
     @Test
     void afterWorkIsCancelled() {
+        Driver.assumeFailureSpreads();
         CLEvent gate = listen(rig.userEvent(), eventHandler());
         CLEvent upload = rig.upload(gate);
         for (int i = 0; i < 20; i++) listen(upload, eventHandler());

@@ -5,6 +5,7 @@ import static dev.clarion.suite.rig.Rig.*;
 import static java.util.Arrays.asList;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL11.*;
 import static org.lwjgl.opencl.CL12.*;
 
 import dev.clarion.Kind;
@@ -22,7 +23,13 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.opencl.*;
+import org.lwjgl.opencl.CL11;
+import org.lwjgl.opencl.CLBuildProgramCallback;
+import org.lwjgl.opencl.CLCommandQueue;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opencl.CLMem;
+import org.lwjgl.opencl.CLProgram;
 import org.lwjgl.opencl.api.CLImageFormat;
 
 /** A handler gets the very object that it was registered on. */
@@ -45,6 +52,7 @@ class RightObjectTest extends OpenCLTest {
 
     @Test
     void whichTheHandlerCanStillQueryAndRetain() {
+        Driver.assumeQueriesInHandlers();
         CLEvent gate = rig.userEvent();
         check(clReleaseEvent(listen(rig.upload(gate), (event, status) -> {
             assertEquals(CL_COMPLETE, event.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS));

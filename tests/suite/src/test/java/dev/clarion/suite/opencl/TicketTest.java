@@ -6,6 +6,7 @@ import static org.lwjgl.opencl.CL10.*;
 
 import dev.clarion.Mailbox;
 import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.MailboxFixture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,7 @@ class TicketTest extends MailboxFixture {
 
     @Test
     void tellsOfFinishedFailedAndAbandonedWork() {
+        Driver.assumeFailureSpreads();
         assertEquals(CL_COMPLETE, outcome(mailbox.track(rig.finishedUpload())));
         CLEvent failing = rig.userEvent();
         CLEvent abandoned = rig.userEvent();

@@ -79,6 +79,7 @@ class TraceTest extends MailboxFixture {
 
     @Test
     void showsCommandsOfProfilingQueuesOnTheirOwnTracksAndOnTheSameClock() throws IOException {
+        Driver.assumeQueriesInHandlers();
         Driver.skipOn(Driver.SCRIPTED, "the scripted driver keeps no times");
         for (long properties : new long[] {CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROFILING_ENABLE, 0}) {
             CLCommandQueue queue = rig.newQueue(properties);

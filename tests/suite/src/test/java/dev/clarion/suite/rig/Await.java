@@ -37,6 +37,11 @@ public final class Await {
         until("time to pass", () -> System.nanoTime() - start > nanos);
     }
 
+    /** Lets more time pass than any timer of Clarion's could wait for, to show that nothing happens. */
+    public static void longerThanAnyTimer() {
+        elapsed(TimeUnit.SECONDS.toNanos(2));
+    }
+
     public static <T> T result(Future<T> future) throws Exception {
         return future.get(LIMIT_SECONDS, TimeUnit.SECONDS);
     }

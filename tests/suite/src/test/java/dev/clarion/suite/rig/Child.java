@@ -76,6 +76,14 @@ public final class Child {
         return endsWith(128 + 2);
     }
 
+    /** For a program that faults in native code, on Linux. */
+    public String endsByCrash() {
+        launcher.addAll(Arrays.asList("prlimit", "--core=0"));
+        // The checker would print its own view of the signal handlers in between.
+        options.remove("-Xcheck:jni");
+        return endsWith(128 + 6);
+    }
+
     /** Interrupts the calling process. */
     public static void pressCtrlC() throws IOException {
         new ProcessBuilder("sh", "-c", "kill -INT $PPID").start();

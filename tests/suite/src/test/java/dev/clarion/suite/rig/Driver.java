@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** The OpenCL driver under this run, which the property {@code suite.driver} names. */
 public enum Driver {
-    POCL, POCL7, INTEL, OCLGRIND, NVIDIA, SCRIPTED;
+    POCL, POCL7, INTEL, OCLGRIND, RUSTICL, CLOVER, NVIDIA, SCRIPTED;
 
     public static boolean is(Driver... any) {
         return Arrays.asList(any).contains(valueOf(System.getProperty("suite.driver").toUpperCase(Locale.ROOT)));
@@ -27,10 +27,19 @@ public enum Driver {
     }
 
     public static void assumeNativeKernels() {
-        skipOn(NVIDIA, "NVIDIA has no native kernels");
+        assumeFalse(is(NVIDIA, RUSTICL, CLOVER), "this driver has no native kernels");
+    }
+
+    public static void assumeQueriesInHandlers() {
+        skipOn(RUSTICL, "Rusticl calls back under the lock that a query of the event takes");
+    }
+
+    public static void assumeFailureSpreads() {
+        skipOn(CLOVER, "Clover does not pass a failure on to all commands behind it");
     }
 
     public static void assumeThreads() {
         skipOn(OCLGRIND, "Oclgrind has no threads of its own and is not safe to call from several");
+        skipOn(CLOVER, "Clover has no threads of its own");
     }
 }

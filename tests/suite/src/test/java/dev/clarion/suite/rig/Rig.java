@@ -1,5 +1,6 @@
 package dev.clarion.suite.rig;
 
+import static dev.clarion.suite.rig.Handlers.*;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 import static org.lwjgl.opencl.CL12.*;
@@ -14,7 +15,18 @@ import org.lwjgl.LWJGLException;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.PointerWrapper;
-import org.lwjgl.opencl.*;
+import org.lwjgl.opencl.CL;
+import org.lwjgl.opencl.CLCommandQueue;
+import org.lwjgl.opencl.CLCompileProgramCallback;
+import org.lwjgl.opencl.CLContext;
+import org.lwjgl.opencl.CLContextCallback;
+import org.lwjgl.opencl.CLDevice;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opencl.CLLinkProgramCallback;
+import org.lwjgl.opencl.CLMem;
+import org.lwjgl.opencl.CLPlatform;
+import org.lwjgl.opencl.CLProgram;
 
 /** A context and a queue on the first device, used through the stock API alone. */
 public final class Rig implements AutoCloseable {
@@ -128,7 +140,9 @@ public final class Rig implements AutoCloseable {
 
     /** Fails the gate with {@link #FAILURE}. Oclgrind passes that on to one command, in clFinish. */
     public void fail(CLEvent gate) {
-        check(clSetUserEventStatus(gate, FAILURE));
+        int code = clSetUserEventStatus(gate, FAILURE);
+        // Clover fails the event, and then returns the error of waiting for it.
+        if (!Driver.is(Driver.CLOVER)) check(code);
         clFinish(queue);
     }
 

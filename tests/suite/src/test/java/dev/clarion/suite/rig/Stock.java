@@ -31,6 +31,17 @@ public final class Stock {
         return field;
     }
 
+    /** Calls an OpenCL function on a raw handle, behind the back of LWJGL's objects, as native code would. */
+    public static int raw(String className, String function, Object... arguments) {
+        try {
+            Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
+            all[arguments.length] = function(function);
+            return (Integer) call("opencl." + className, "n" + function, all);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     /** The address of a function of the OpenCL driver's. */
     public static long function(String name) throws ReflectiveOperationException {
         return field("opencl.CLCapabilities", name).getLong(null);

@@ -5,20 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clarion.Mailbox;
 import dev.clarion.driver.DriverThreads;
-import dev.clarion.driver.Setting;
+import dev.clarion.driver.Pose;
 import java.util.concurrent.CountDownLatch;
 import org.lwjgl.opencl.CLEventCallback;
 
 /**
  * Ends, in the way that its first argument names, while eight threads of the scripted driver fire without pause,
- * and the driver joins them in {@code atexit}. Further arguments name settings of the driver's.
+ * and the driver joins them in {@code atexit}. A second argument names the driver's pose.
  */
 public final class StormyGame {
     private StormyGame() {}
 
     public static void main(String[] arguments) {
         DriverThreads.joinAtExit();
-        for (int i = 1; i < arguments.length; i++) Setting.valueOf(arguments[i]).on();
+        if (arguments.length > 1) Pose.valueOf(arguments[1]).take();
         CountDownLatch storming = new CountDownLatch(2000);
         Rig rig = new Rig(onError(text -> storming.countDown()));
         Mailbox mailbox = new Mailbox();

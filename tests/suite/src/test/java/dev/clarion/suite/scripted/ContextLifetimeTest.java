@@ -12,14 +12,11 @@ import static org.lwjgl.opencl.CL12.*;
 
 import dev.clarion.driver.DriverThreads;
 import dev.clarion.driver.Setting;
-import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Threads;
 import java.nio.IntBuffer;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,11 +36,12 @@ class ContextLifetimeTest extends ScriptedTest {
         check(clSetPrintfCallback(mine.context, census.watch(onPrintf(heard::add))));
         mine.upload(null);
         mine.close();
-        awaitSweep();
         driver.reportError(address, terminated("late error"), 1);
         driver.print(address, terminated("late print"), 10, 1);
         assertEquals(asList("late error", "late print"), heard.await(2));
         complete();
+        // Without a destructor callback, only a new context at the address shows that the old one is gone.
+        if (openCL3 == 0) assertEquals(address, newRig(null).context.getPointer());
         census.assertCollected();
     }
 
@@ -52,7 +50,6 @@ class ContextLifetimeTest extends ScriptedTest {
         Setting.OPENCL_3.on();
         Setting.DEFER_DESTRUCTORS.on();
         newRig(census.watch(onError(heard::add))).close();
-        awaitSweep();
         assertEquals(1, census.survivors());
         // The buffer's destruction lets go of the context, whose own is then put off in turn.
         runDeferred();
@@ -107,37 +104,5 @@ class ContextLifetimeTest extends ScriptedTest {
         Future<?> printing = Threads.start(driver::await);
         while (!printing.isDone()) replace.run();
         assertEquals(50_000, calls.get());
-    }
-
-    @Test
-    void slowWorkIsNotFailedForAUserEventThatItNeverWaitedFor() {
-        Heard<Integer> statuses = new Heard<>();
-        rig.userEvent();
-        listen(rig.upload(null), (event, status) -> statuses.add(status));
-        rig.close();
-        Await.elapsed(TimeUnit.MILLISECONDS.toNanos(300));
-        complete();
-        assertEquals(CL_COMPLETE, statuses.awaitOne());
-    }
-
-    @Test
-    void aDestructorThatTheDriverRunsLateStillArrives() {
-        Setting.DEFER_DESTRUCTORS.on();
-        check(clSetMemObjectDestructorCallback(rig.buffer(64), onDestroy(at -> heard.add("destroyed"))));
-        rig.close();
-        awaitSweep();
-        runDeferred();
-        heard.awaitOne();
-    }
-
-    /** Waits until Clarion has twice looked for silent failures, and so has had its chance to free too early. */
-    private void awaitSweep() {
-        Setting.FAILED_EVENTS_ARE_SILENT.on();
-        Rig other = newRig(null);
-        for (int i = 0; i < 2; i++) {
-            CountDownLatch found = new CountDownLatch(1);
-            check(clSetUserEventStatus(listen(other.userEvent(), found::countDown), FAILURE));
-            Await.latch(found);
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.clarion.suite.scripted;
 import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
 import static java.util.Collections.nCopies;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
@@ -10,20 +11,27 @@ import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Futures;
 import dev.clarion.Kind;
+import dev.clarion.driver.Pose;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.Markers;
 import dev.clarion.suite.rig.OneShot;
 import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Threads;
-import java.util.HashSet;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.lwjgl.opencl.*;
+import org.lwjgl.opencl.CLCommandQueue;
+import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLEventCallback;
+import org.lwjgl.opencl.CLMem;
+import org.lwjgl.opencl.CLNativeKernel;
+import org.lwjgl.opencl.CLProgram;
 
 /** A one-shot callback runs at most once and is freed once, however the driver fires it. */
 class MisfiringTest extends ScriptedTest {
@@ -44,25 +52,18 @@ class MisfiringTest extends ScriptedTest {
         assertEquals(2, calls.get());
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"COMMAND", "USER_EVENT", "FINISHED_COMMAND"})
-    void anEventHandlerRunsAlthoughItNeverFires(OneShot shot) {
-        Setting.EXTRA_FIRINGS.set(-1);
-        shot.provoke(rig, census, calls::incrementAndGet);
-        assertFreedAfter(1);
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {0, 1})
-    void whenItNeverFiresEachHandlerEndsWithItsContext(int openCL3) {
-        Setting.OPENCL_3.set(openCL3);
+    @Test
+    void whenItNeverFiresEachHandlerIsFreedUnrunOnceTheContextIsDestroyed() {
+        Setting.OPENCL_3.on();
         Setting.EXTRA_FIRINGS.set(-1);
         Heard<OneShot> ran = new Heard<>();
         try (Rig mine = newRig(null)) {
-            for (OneShot shot : OneShot.values()) shot.provoke(mine, census, () -> ran.add(shot));
+            // Clarion retains a user event until its callback, which would keep the context alive here.
+            Set<OneShot> shots = EnumSet.complementOf(EnumSet.of(OneShot.USER_EVENT));
+            for (OneShot shot : shots) shot.provoke(mine, census, () -> ran.add(shot));
         }
         census.assertCollected();
-        assertEquals(ran.size(), new HashSet<>(ran.soFar()).size());
+        assertEquals(emptyList(), ran.soFar());
     }
 
     @ParameterizedTest
@@ -103,23 +104,22 @@ class MisfiringTest extends ScriptedTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"FAILED_EVENTS_PASS_ZERO", "FAILED_EVENTS_ARE_SILENT"})
-    void theRealErrorOfACommandIsReported(Setting habit) {
-        habit.on();
+    @EnumSource
+    void theRealErrorOfACommandIsReported(Pose pose) {
         Heard<Integer> statuses = new Heard<>();
-        Markers.listenTo(rig.queue, 3000, onEvent((event, status) -> statuses.add(status)));
+        Markers.listenTo(rigOn(pose).queue, 3000, onEvent((event, status) -> statuses.add(status)));
         driver.finish(CL_OUT_OF_RESOURCES);
         assertEquals(nCopies(3000, CL_OUT_OF_RESOURCES), statuses.await(3000));
     }
 
     @Test
     void aSilentFailureIsFoundBehindMuchPendingWork() {
-        Setting.FAILED_EVENTS_ARE_SILENT.on();
-        CLEvent gate = rig.userEvent();
+        Rig silent = rigOn(Pose.POCL_3);
+        CLEvent gate = silent.userEvent();
         CLEventCallback waiting = onEvent(calls::incrementAndGet);
         for (int i = 0; i < 30_000; i++) listen(gate, waiting);
         Heard<Integer> statuses = new Heard<>();
-        listen(Markers.marker(rig.queue), (event, status) -> statuses.add(status));
+        listen(Markers.marker(silent.queue), (event, status) -> statuses.add(status));
         driver.finish(CL_OUT_OF_RESOURCES);
         assertEquals(CL_OUT_OF_RESOURCES, statuses.awaitOne());
         assertEquals(0, calls.get());
@@ -134,12 +134,14 @@ class MisfiringTest extends ScriptedTest {
         assertThrows(IllegalArgumentException.class, () -> Futures.of(released, Runnable::run));
     }
 
-    @Test
-    void aNativeKernelThatTheDriverCancelsIsFreed() {
-        check(clEnqueueNativeKernel(rig.queue, census.watch(nativeKernel(this::count)), null, null, null, null));
-        Setting.FAILED_EVENTS_ARE_SILENT.on();
+    @ParameterizedTest
+    @EnumSource(names = {"UNKNOWN", "POCL_3", "POCL_7"})
+    void aNativeKernelThatTheDriverCancelsIsFreed(Pose pose) {
+        CLCommandQueue queue = rigOn(pose).queue;
+        check(clEnqueueNativeKernel(queue, census.watch(nativeKernel(this::count)), null, null, null, null));
         driver.finish(CL_OUT_OF_RESOURCES);
         assertFreedAfter(0);
+        assertEquals(1, growth(now -> now.failed(Kind.NATIVE_KERNEL)));
     }
 
     private void count(Object argument) {

@@ -9,8 +9,9 @@ import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Kind;
 import dev.clarion.Mailbox;
-import dev.clarion.driver.DriverObject;
+import dev.clarion.driver.Call;
 import dev.clarion.driver.DriverThreads;
+import dev.clarion.driver.Pose;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Heard;
@@ -31,7 +32,7 @@ import org.lwjgl.opencl.CLEventCallback;
 /** Where driver callbacks are costly, Clarion watches the head of each queue, and keeps every promise. */
 class PollingTest extends ScriptedTest {
     private final Rig polled = newPolledRig();
-    private final long callbacksBefore = DriverObject.eventCallbacks();
+    private final long callbacksBefore = Call.EVENT_CALLBACK_SET.count();
     private final Heard<Integer> statuses = new Heard<>();
     private final CLEventCallback record = onEvent((event, status) -> statuses.add(status));
 
@@ -47,7 +48,7 @@ class PollingTest extends ScriptedTest {
         complete();
         awaitFreed(Kind.EVENT);
         for (int index = 0; index < calls.length(); index++) assertEquals(1, calls.get(index));
-        assertTrue(DriverObject.eventCallbacks() - callbacksBefore < calls.length() / 10);
+        assertTrue(Call.EVENT_CALLBACK_SET.count() - callbacksBefore < calls.length() / 10);
     }
 
     @ParameterizedTest
@@ -158,11 +159,11 @@ class PollingTest extends ScriptedTest {
     }
 
     private Rig newPolledRig() {
-        Setting.POSES_AS_NVIDIA.on();
-        return newRig(null);
+        Setting.COUNTS_CALLS.on();
+        return rigOn(Pose.NVIDIA);
     }
 
     private void awaitDriverCallbacks(int count) {
-        Await.count(count, () -> DriverObject.eventCallbacks() - callbacksBefore);
+        Await.count(count, () -> Call.EVENT_CALLBACK_SET.count() - callbacksBefore);
     }
 }

@@ -9,10 +9,12 @@ import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Mailbox;
 import dev.clarion.driver.DriverThreads;
+import dev.clarion.driver.Pose;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Rig;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,6 +28,8 @@ import org.lwjgl.opencl.CLMem;
 /** Random orders of register, fire, fail, release and destroy give what the {@link Model} says. */
 class RandomOrderTest extends ScriptedTest {
     private static final int STEPS = 400;
+    /** AMD is left out, since the model releases queues behind user events that it still holds. */
+    private static final Pose[] POSES = EnumSet.complementOf(EnumSet.of(Pose.AMD)).toArray(new Pose[0]);
 
     private final Mailbox mailbox = new Mailbox();
     private final List<Model> contexts = new ArrayList<>();
@@ -42,12 +46,10 @@ class RandomOrderTest extends ScriptedTest {
     @MethodSource("seeds")
     void followsTheModel(int seed) {
         random = new Random(seed);
-        // The seed's low bits choose the driver's habits, so that 32 seeds meet every mix.
+        // The seed's low bits choose the driver, so that 32 seeds meet every mix.
         Setting.OPENCL_3.set(seed & 1);
         Setting.EXTRA_FIRINGS.set(seed >> 1 & 1);
-        Setting.FAILED_EVENTS_PASS_ZERO.set(seed >> 2 & 1);
-        Setting.FAILED_EVENTS_ARE_SILENT.set(seed >> 3 & 1);
-        Setting.POSES_AS_NVIDIA.set(seed >> 4 & 1);
+        POSES[(seed >> 2) % POSES.length].take();
         newContext();
         List<Runnable> actions = actions();
         for (int step = 0; step < STEPS; step++) {
@@ -57,8 +59,8 @@ class RandomOrderTest extends ScriptedTest {
         model.destroy();
         finishCommands(CL_COMPLETE);
         mailbox.close();
-        // Clarion takes a while to give up on stuck work, so most seeds have the driver do it.
-        if (seed != 0) DriverThreads.cancelAll();
+        // Work behind an abandoned event is the driver's to end.
+        DriverThreads.cancelAll();
         Await.until("every handler", () -> contexts.stream().allMatch(Model::allWereHeard));
         DriverThreads.cancelAll();
         census.assertCollected();

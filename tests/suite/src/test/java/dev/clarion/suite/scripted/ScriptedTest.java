@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import dev.clarion.Statistics;
 import dev.clarion.driver.DriverObject;
 import dev.clarion.driver.DriverThreads;
+import dev.clarion.driver.Pose;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.CheckedTest;
@@ -42,6 +43,11 @@ abstract class ScriptedTest extends CheckedTest {
     final Rig newRig(CLContextCallback onError) {
         rigs.add(new Rig(onError));
         return rigs.get(rigs.size() - 1);
+    }
+
+    final Rig rigOn(Pose pose) {
+        pose.take();
+        return newRig(null);
     }
 
     final void complete() {

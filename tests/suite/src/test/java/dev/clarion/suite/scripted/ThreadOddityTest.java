@@ -2,22 +2,24 @@ package dev.clarion.suite.scripted;
 
 import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Arrays.asList;
 import static java.util.Collections.nCopies;
+import static java.util.Collections.singleton;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
+import dev.clarion.Kind;
 import dev.clarion.Statistics;
 import dev.clarion.driver.DriverThreads;
-import dev.clarion.driver.Setting;
+import dev.clarion.driver.Pose;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.Markers;
 import dev.clarion.suite.rig.Rig;
-import dev.clarion.suite.rig.Threads;
 import java.util.HashSet;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,20 +104,33 @@ class ThreadOddityTest extends ScriptedTest {
     }
 
     @Test
-    void noCallbackIsLostAtAnyDepthOfAFullJavaStack() throws Exception {
-        AtomicInteger calls = new AtomicInteger();
-        CLEventCallback count = onEvent(calls::incrementAndGet);
-        CLEvent[] gates = Stream.generate(() -> listen(rig.userEvent(), count)).limit(2000).toArray(CLEvent[]::new);
-        rig.open(listen(rig.userEvent(), count));
-        Await.result(Threads.start(() -> openWhileUnwinding(gates)));
-        Await.count(gates.length + 1, calls::get);
+    void onAFullJavaStackEachHandlerRunsThereOrIsReportedForThatThread() throws Exception {
+        Heard<Thread> reported = new Heard<>();
+        // A handler that only writes a field cannot overflow halfway.
+        Thread[] ranOn = new Thread[2000];
+        CLEvent[] gates = IntStream.range(0, ranOn.length).mapToObj(
+                index -> listen(rig.userEvent(), (event, status) -> ranOn[index] = Thread.currentThread()))
+                .toArray(CLEvent[]::new);
+        rig.open(listen(rig.userEvent(), (event, status) -> { }));
+        Thread game = new Thread(() -> {
+            openWhileUnwinding(gates);
+            awaitFreed(Kind.EVENT);
+            Await.until("the reports", () -> Stream.of(ranOn).filter(it -> it == null).count() <= reported.size());
+        });
+        game.setUncaughtExceptionHandler((thread, thrown) -> {
+            if (thrown instanceof StackOverflowError) reported.add(thread); else uncaught.add(thrown);
+        });
+        game.start();
+        game.join();
+        assertEquals(new HashSet<>(asList(game, null)), new HashSet<>(asList(ranOn)));
+        assertEquals(singleton(game), new HashSet<>(reported.soFar()));
     }
 
     @Test
     void aHandlerThatInterruptsItselfDoesNotSilenceLaterOnes() {
-        Setting.FAILED_EVENTS_ARE_SILENT.on();
+        Rig silent = rigOn(Pose.POCL_3);
         for (int i = 1; i <= 2; i++) {
-            rig.fail(listen(rig.userEvent(), () -> {
+            silent.fail(listen(silent.userEvent(), () -> {
                 Thread.currentThread().interrupt();
                 threads.add(Thread.currentThread());
             }));

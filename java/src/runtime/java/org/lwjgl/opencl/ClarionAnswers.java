@@ -1,0 +1,47 @@
+package org.lwjgl.opencl;
+
+import java.nio.ByteBuffer;
+import org.lwjgl.BufferChecks;
+import org.lwjgl.MemoryUtil;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.Native;
+
+/**
+ * Events and programs that ended with their context while a handler of theirs was still to run. Rust has kept what the
+ * driver said of each, under the context's serial, since the address may be another object's by now.
+ */
+final class ClarionAnswers {
+    private ClarionAnswers() {
+    }
+
+    static boolean isGone(CLObjectChild<CLContext> object) {
+        return !object.isValid() && Native.isGone(serial(object), object.getPointerUnsafe());
+    }
+
+    /** A {@code clGet*Info} of the game's, with LWJGL's checks. The driver answers unless the object is gone. */
+    static int ask(
+            CLObjectChild<CLContext> object, int topic, long device, int name, ByteBuffer value, PointerBuffer size) {
+        object.checkValid();
+        if (value != null) {
+            BufferChecks.checkDirect(value);
+        }
+        if (size != null) {
+            BufferChecks.checkBuffer(size, 1);
+        }
+        return Native.ask(serial(object), object.getPointerUnsafe(), topic, device, name,
+                value == null ? 0 : value.remaining(), MemoryUtil.getAddressSafe(value),
+                MemoryUtil.getAddressSafe(size));
+    }
+
+    /** The same for one number, and with no checks. */
+    static int ask(CLEvent event, int topic, int name, int room, ByteBuffer value) {
+        return Native.ask(
+                serial(event), event.getPointerUnsafe(), topic, 0, name, room, MemoryUtil.getAddress(value), 0);
+    }
+
+    /** A context that could not be created has no registry. */
+    private static int serial(CLObjectChild<CLContext> object) {
+        CLObjectRegistry<CLEvent> registry = object.getParent().getCLEventRegistry();
+        return registry == null ? 0 : registry.contextSerial;
+    }
+}

@@ -1,0 +1,49 @@
+//! The natives of `org.lwjgl.clarion.Native` for the driver's functions and objects.
+
+use clarion_jvm::driver_calls;
+use clarion_opencl::answers::{self, Topic};
+use clarion_opencl::handle::Owned;
+use clarion_opencl::{contexts, driver, entry_points, error_text, user_events};
+
+use super::prelude::*;
+use crate::wire;
+
+natives! {
+    pub mod rows(jni);
+
+    /// The OpenCL functions that Clarion itself calls, with spaces between them.
+    fn functionNames() -> JString<'a> { jni.with_env(|env| Ok(env.new_string(driver::NAMES.join(" "))?)) }
+    /// The address that LWJGL is to call in place of the one that it found.
+    fn entryPoint(name: JString<'a>, found: u64) -> u64 {
+        // SAFETY: LWJGL found the function under this name, and never unloads its library.
+        Ok(unsafe { entry_points::address_for(&text(jni, &name)?, found as usize) } as u64)
+    }
+    /// Comes before the OpenCL library is loaded, which may take signals.
+    fn enterDriver() -> () { Ok(driver_calls::enter(&current().visitor)) }
+    fn leaveDriver() -> () { Ok(driver_calls::leave(&current().visitor)) }
+
+    /// Releases the game's last reference to an event of no queue. Returns the OpenCL error code.
+    fn releaseUserEvent(event: u64) -> i32 {
+        // SAFETY: Java has just counted that reference off.
+        Ok(user_events::release_last(unsafe { Owned::new(event) }))
+    }
+    fn addUnclaimedEvent(context: u64, queue: u64, event: u64) -> () {
+        Ok(contexts::add_unclaimed_event(context, queue, event))
+    }
+    fn claimEvent(context: u64, queue: u64, event: u64) -> bool { Ok(contexts::claim_event(context, queue, event)) }
+
+    /// Whether the object ended with the context of this serial, and only its answers are left.
+    fn isGone(serial: u32, object: u64) -> bool { Ok(answers::are_all_that_is_left(serial, object)) }
+    /// A query about an object that may be gone. Returns the OpenCL error code.
+    fn ask(serial: u32, object: u64, topic: u32, device: u64, name: u32, room: u32, value: u64, size: u64) -> i32 {
+        let topic = match topic {
+            wire::ASK_EVENT => Topic::Event,
+            wire::ASK_PROFILING => Topic::Profiling,
+            wire::ASK_PROGRAM => Topic::Program,
+            _ => Topic::Build(device),
+        };
+        // SAFETY: these are the arguments of the game's own query.
+        Ok(unsafe { answers::ask(serial, object, topic, name, room as usize, value as *mut u8, size as *mut usize) })
+    }
+    fn errorName(code: i32) -> JString<'a> { jni.with_env(|env| Ok(env.new_string(error_text(code))?)) }
+}

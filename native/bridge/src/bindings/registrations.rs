@@ -1,0 +1,211 @@
+//! The natives of `org.lwjgl.clarion.Native` that register callbacks and read their arguments.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use clarion_core::slot::Start;
+use clarion_core::tag::{Kind, Tag};
+use clarion_core::token::Token;
+use clarion_jvm::natives::bind;
+use clarion_jvm::{crossing, handlers};
+use clarion_opencl::driver::{Id, Outcome};
+use clarion_opencl::events::Target;
+use clarion_opencl::handle::Handle;
+use clarion_opencl::held::Held;
+use clarion_opencl::subject::Subject;
+use clarion_opencl::{contexts, kernels};
+
+use super::prelude::*;
+use super::stock;
+use crate::message::Message;
+use crate::registration::{self, Fired};
+use crate::slots::{Callback, Entry, Payload, TABLE};
+use crate::{events, observe, trampolines, wire};
+
+const MANY: usize = wire::TOKENS_AT_ONCE as usize;
+
+natives! {
+    pub mod rows(jni);
+
+    fn bindOpenCl(callback_util: JClass<'a>) -> () {
+        jni.with_env(|env| bind(env, &callback_util, &stock::opencl()))
+    }
+    fn useStubs(event: u64, call: u64) -> () {
+        // SAFETY: `ForeignCrossing` made them for those two methods, in the global arena.
+        unsafe { crossing::use_stubs(event as usize, call as usize) };
+        Ok(())
+    }
+    fn isOwnThread() -> bool { Ok(current().visitor.is_own_attachment(jni)) }
+
+    fn reserve() -> u64 { Ok(registration::reserve(jni, current())?.0.token.0) }
+    fn reserveMany(into: JLongArray<'a>) -> () {
+        let (thread, mut tokens) = (current(), [0; MANY]);
+        for token in tokens.iter_mut().rev() {
+            *token = registration::reserve(jni, thread)?.0.token.0 as i64;
+        }
+        // SAFETY: the JVM checks the array's bounds.
+        unsafe { (jni.functions().SetLongArrayRegion)(jni.raw(), into.as_raw(), 0, MANY as i32, tokens.as_ptr()) };
+        Ok(())
+    }
+    /// For every kind but events. A held callback is not delivered before `linked`.
+    fn arm(token: u64, tag: u32, object: u64, context: u64, held: bool) -> () {
+        let (thread, tag) = (current(), Tag(tag));
+        let profile = thread.profiles.of(context);
+        let entry = Entry::new(tag, payload(tag.kind(), object));
+        let entry = Entry { owner: profile.serial, mailbox: profile.route, ..entry };
+        reserved(token)?.arm(thread, entry, if held { Start::Held } else { Start::Armed });
+        Ok(())
+    }
+    fn replaced(token: u64) -> () {
+        callback(token)?.while_waiting(current(), |handler| observe::replaced(current(), handler));
+        Ok(())
+    }
+
+    /// The queue is 0 for a user event. Returns the OpenCL error code as an envelope's status; or an envelope with the
+    /// flag `LATE`, for the caller to run and then pass to `ranLate`.
+    fn watchEvent(
+        token: u64, tag: u32, event: u64, context: u64, queue: u64, is_newest: bool, awaited: i32, mailbox: u32
+    ) -> u64 {
+        // SAFETY: the game is passing the event to the driver.
+        let target = Target { event: unsafe { Handle::new(event) }, queue, is_newest, awaited };
+        Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context, mailbox) {
+            Ok(None) => 0,
+            Ok(Some((_, status))) => {
+                let flags = wire::LATE | if observe::is_active() { wire::LATE_AND_OBSERVED } else { 0 };
+                wire::envelope(Tag(tag), Token(token).index(), status) | u64::from(flags)
+            }
+            Err(error) => u64::from(error as u32) << 32,
+        })
+    }
+    fn ranLate(token: u64, status: i32, began: u64, result: u32) -> () {
+        // SAFETY: Java calls this once for each envelope that `watchEvent` gave it.
+        let (thread, fired) = (current(), unsafe { Fired::from_callback(callback(token)?) });
+        thread.shared.counters.delivery(Kind::Event, status);
+        observe::left(thread, fired.live(), status, began, result);
+        Ok(fired.finish(thread))
+    }
+    /// Keeps a live event alive until `letGo`. Returns the OpenCL error code.
+    fn hold(token: u64, event: u64, context: u64) -> i32 {
+        // SAFETY: Java has checked that the event is alive.
+        Ok(events::hold(current(), reserved(token)?, unsafe { Handle::new(event) }, context).err().unwrap_or(0))
+    }
+    fn letGo(token: u64) -> () {
+        // SAFETY: Java calls this once after each `hold` that succeeded.
+        Ok(unsafe { Fired::from_callback(callback(token)?) }.finish(current()))
+    }
+    /// Whether the slot's handler is running or waits in a mailbox, or the slot holds an event.
+    fn isFired(index: u32) -> bool { Ok(TABLE.slot(index).is_some_and(|slot| slot.is_fired())) }
+    /// Lets a link's callback through. If it came early, it is delivered here.
+    fn linked(token: u64, subject: JObject<'a>, program: u64) -> () {
+        let (thread, link) = (current(), callback(token)?);
+        link.while_waiting(thread, |link| {
+            handlers::set_subject(jni, link.token.index(), &subject);
+            if let Some(Subject::Program(held)) = link.subject() {
+                held.name(program);
+            }
+        });
+        // SAFETY: the game has just been given the program.
+        let program = (program != 0).then(|| unsafe { Handle::new(program) });
+        if let Some(fired) = link.unhold() {
+            trampolines::deliver_build(thread, fired, program);
+        }
+        Ok(())
+    }
+
+    /// Returns the OpenCL error code. `pairs` has the address and the size of each buffer.
+    fn enqueueKernel(
+        token: u64, context: u64, queue: u64, pairs: JLongArray<'a>, count: u32, wait_count: u32, waits: u64, event: u64
+    ) -> i32 {
+        let mut buffers = vec![[0; 2]; count as usize];
+        if count > 0 {
+            jni.with_env(|env| Ok(pairs.get_region(env, 0, buffers.as_flattened_mut())?))?;
+        }
+        // SAFETY: Java passes the addresses of the game's direct buffers, which need not be aligned.
+        unsafe {
+            let waits = waits as *const u64;
+            let wait_list: Vec<_> = (0..wait_count as usize).map(|index| waits.add(index).read_unaligned()).collect();
+            Ok(enqueue(callback(token)?, context, queue, &buffers, &wait_list, event as *mut u64).err().unwrap_or(0))
+        }
+    }
+    fn kernelBuffer(block: u64, index: u32) -> JByteBuffer<'a> {
+        // SAFETY: Java asks while the kernel runs, for a buffer that it has; the memory lasts as long.
+        unsafe {
+            let kernels::Argument { size, memory } = kernels::argument(block as *const _, index as usize);
+            view(jni, std::ptr::slice_from_raw_parts(memory as *const u8, size as usize))
+        }
+    }
+
+    /// Gives a new context its error handler, which is freed if creation failed. Returns the context's serial.
+    fn contextMade(context: u64, error_handler: u64) -> u32 {
+        let serial = if contexts::is_held(context) { contexts::profile(context).serial } else { 0 };
+        Callback::of_kind(Token(error_handler), Kind::ContextError).inspect(|&handler| adopt(handler, context, serial));
+        Ok(serial)
+    }
+    fn printfHandler(context: u64) -> u64 { Ok(contexts::printf_handler(context).map_or(0, |token| token.0)) }
+    fn setPrintfHandler(context: u64, token: u64) -> () { Ok(contexts::set_printf_handler(context, Token(token))) }
+
+    /// Returns the text's length. If that exceeds `room`, nothing was copied.
+    fn text(message: u64, into: JCharArray<'a>, room: u32) -> u32 {
+        // SAFETY: Java asks during the call that it was given the address in.
+        unsafe { &*(message as *const Message) }.with_utf16(|text| {
+            let (copy, length) = (jni.functions().SetCharArrayRegion, text.len() as u32);
+            if length <= room {
+                // SAFETY: the JVM checks the array's bounds.
+                unsafe { copy(jni.raw(), into.as_raw(), 0, length as i32, text.as_ptr()) };
+            }
+            Ok(length)
+        })
+    }
+    fn details(message: u64) -> JByteArray<'a> {
+        // SAFETY: Java asks during the call that it was given the address in.
+        let details = unsafe { &*(message as *const Message) }.details.as_deref().unwrap_or_default();
+        jni.with_env(|env| Ok(env.byte_array_from_slice(details)?))
+    }
+}
+
+/// # Safety
+/// The game must be passing these objects to the driver, and `event` must be null or writable.
+unsafe fn enqueue(
+    kernel: Callback,
+    context: Id,
+    queue: Id,
+    buffers: &[[i64; 2]],
+    wait_list: &[Id],
+    event: *mut Id,
+) -> Outcome<()> {
+    let (thread, function) = (current(), trampolines::native_kernel);
+    // SAFETY: as the caller promises.
+    unsafe {
+        let buffers: Vec<_> = buffers.iter().map(|&[buffer, size]| (Handle::new(buffer as Id), size)).collect();
+        let command = kernels::Command { queue, wait_list, buffers: &buffers, function };
+        let made = kernels::enqueue(kernel.token, thread.profiles.of(context).quirks, command)
+            .inspect_err(|_| kernel.cancel(thread))?;
+        if !event.is_null() {
+            event.write_unaligned(made.into_id());
+        }
+    }
+    Ok(())
+}
+
+fn payload(kind: Kind, object: u64) -> Payload {
+    Payload::OpenCl(match kind {
+        Kind::Program => Subject::Program(Held::borrowed(object)),
+        Kind::BufferDestructor => Subject::Buffer(object),
+        Kind::NativeKernel => Subject::Kernel(Held::borrowed(0)),
+        Kind::ContextError | Kind::Printf => Subject::Context(object.into()),
+        Kind::Event | Kind::GlDebug => return Payload::None,
+    })
+}
+
+/// From here on the error handler is the context's, and LWJGL cannot delete it.
+fn adopt(handler: Callback, context: u64, serial: u32) {
+    if serial == 0 {
+        return handler.cancel(current());
+    }
+    handler.while_waiting(current(), |handler| {
+        if let Some(Subject::Context(id)) = handler.subject() {
+            id.store(context, Relaxed);
+        }
+        TABLE.set_owner(handler.token, handler.slot, serial);
+        contexts::set_error_handler(context, handler.token);
+    });
+}

@@ -1,0 +1,112 @@
+//! Takes a fired callback to where it runs: its mailbox, this thread, or the courier.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use clarion_core::tag::{Kind, Role, Tag};
+use clarion_jvm::handlers;
+use clarion_opencl::subject::Subject;
+
+use crate::java::{self, Java};
+use crate::message::Message;
+use crate::registration::{Fired, Reserved};
+use crate::slots::{Callback, Entry, Letter, Live, Payload};
+use crate::thread::Thread;
+use crate::{courier, mail, observe, wire};
+
+/// Delivers from inside a driver's callback. `keep` is called if the handler will run after that has returned, and
+/// must take a reference to what the handler is about.
+#[inline(always)]
+pub fn deliver(thread: &Thread, fired: Fired, status: i32, keep: impl FnOnce(&Subject)) {
+    if belongs_here(thread, &fired) {
+        return run(thread, fired, status);
+    }
+    if let Some(subject) = fired.live().subject() {
+        fired.live().slot.share();
+        keep(subject);
+    }
+    post_or_run(thread, fired, status, thread.runs_handlers.get());
+}
+
+#[inline(always)]
+pub fn belongs_here(thread: &Thread, fired: &Fired) -> bool {
+    fired.live().slot.mailbox.load(Relaxed) == 0 && thread.runs_handlers.get()
+}
+
+/// Delivers a callback that has kept what it is about.
+#[inline(never)]
+pub fn post_or_run(thread: &Thread, fired: Fired, status: i32, may_run_here: bool) {
+    match mail::post(thread, fired, status) {
+        Ok(()) => {}
+        Err(fired) if may_run_here => run(thread, fired, status),
+        Err(fired) => courier::run(move |courier| run(courier, fired, status)),
+    }
+}
+
+/// Runs a fired callback on this thread, and frees it.
+#[inline(always)]
+pub fn run(thread: &Thread, fired: Fired, status: i32) {
+    run_with(thread, fired, |java, callback| call_handler(java, callback, status));
+}
+
+/// Runs a native kernel on the driver's copy of its block. Its command lasts as long as the call, so it is never mail.
+pub fn run_kernel(thread: &Thread, kernel: Fired, block: u64, count: u32) {
+    run_with(thread, kernel, |java, kernel| {
+        let call = || java.call(wire::NATIVE_KERNEL, kernel.token.index(), [block, count.into(), 0, 0]);
+        observe::handler(java.thread, kernel, *kernel, 0, call)
+    });
+}
+
+/// Delivers a message that is valid only during this call.
+pub fn send_message(thread: &Thread, handler: Callback, message: &Message) {
+    handler.while_waiting(thread, |handler| {
+        let mailbox = handler.slot.mailbox.load(Relaxed);
+        let Some(carrier) = (mailbox != 0).then(|| thread.reserve()).flatten() else {
+            java::enter(thread, |java| call_message_handler(java, handler, *handler, message));
+            return;
+        };
+        handler.slot.pin_again();
+        let letter = Payload::Message(Box::new(Letter { handler: *handler, message: message.to_owned() }));
+        let entry = Entry { mailbox, ..Entry::new(Tag::new(handler.slot.tag().kind(), Role::Copy), letter) };
+        post_or_run(thread, Reserved(carrier).arm_fired(thread, entry), 0, thread.runs_handlers.get());
+    });
+}
+
+#[inline(always)]
+fn run_with(thread: &Thread, fired: Fired, call: impl FnOnce(Java, Live) -> u32 + Send) {
+    let callback = fired.live();
+    let ran = java::enter(thread, |java| {
+        let result = call(java, callback);
+        if result & wire::RETURNED == 0 {
+            handlers::clear(java.jni, callback.token.index());
+        }
+    });
+    // Once the JVM has ended, the driver may be shutting down too, so nothing is released.
+    if ran.is_some() {
+        fired.finish(thread);
+    }
+}
+
+#[inline(always)]
+fn call_handler(java: Java, callback: Live, status: i32) -> u32 {
+    let (tag, index) = (callback.slot.tag(), callback.token.index());
+    if tag.kind() == Kind::Event && tag.is_handler() {
+        let call = || java.event(wire::envelope(tag, index, status));
+        return observe::handler(java.thread, callback, *callback, status, call);
+    }
+    match callback.payload {
+        Payload::Message(letter) => {
+            // SAFETY: a letter owns a pin on its handler.
+            call_message_handler(java, unsafe { letter.handler.live() }, *callback, &letter.message)
+        }
+        _ if tag.role() == Role::Task => java.call(wire::RUN_TASK, index, [0; 4]),
+        payload => {
+            let call = || java.call(tag.kind() as u32, index, [payload.object(), 0, 0, 0]);
+            observe::handler(java.thread, callback, *callback, status, call)
+        }
+    }
+}
+
+fn call_message_handler(java: Java, handler: Live, carrier: Callback, message: &Message) -> u32 {
+    let call = || java.call(message.operation, handler.token.index(), message.arguments());
+    observe::handler(java.thread, handler, carrier, 0, call)
+}

@@ -1,0 +1,86 @@
+//! What the OpenCL layer may ask of the registrations, and of the JVM.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use clarion_core::tag::{Kind, Role};
+use clarion_core::token::Token;
+use clarion_jvm::driver_calls;
+use clarion_opencl::host::{Host, Registration, Stage};
+
+use crate::slots::Callback;
+use crate::{delivery, thread, tickets, trampolines};
+
+pub struct Bridge;
+
+impl Host for Bridge {
+    fn registrations(&self, context: u32) -> Vec<Token> {
+        Callback::all_in(context).map(|callback| callback.token).collect()
+    }
+
+    fn stage(&self, token: Token) -> Stage {
+        match Callback::find(token) {
+            Some(callback) if callback.slot.is_being_disposed_of(token) => Stage::Ending,
+            Some(callback) if callback.tag().is_some() => Stage::Current,
+            _ => Stage::Gone,
+        }
+    }
+
+    fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration)) {
+        let Some(callback) = Callback::find(token) else { return };
+        callback.while_live(thread::current(), |live| {
+            let (slot, tag) = (live.slot, live.slot.tag());
+            let is_waiting = slot.is_waiting() && (tag.role() != Role::Ticket || tickets::is_pending(callback));
+            let runs_in_callback = tag.is_handler() && slot.mailbox.load(Relaxed) == 0;
+            let callback = trampolines::for_event(tag);
+            live.subject().map(|subject| look(Registration { subject, is_waiting, runs_in_callback, callback }))
+        });
+    }
+
+    fn settle(&self, token: Token, status: i32) {
+        settle(token, status, false);
+    }
+
+    fn settle_here(&self, token: Token, status: i32) {
+        settle(token, status, thread::current().runs_handlers.get());
+    }
+
+    fn cancel(&self, token: Token) {
+        Callback::find(token).inspect(|callback| callback.cancel(thread::current()));
+    }
+
+    fn is_in_callback(&self) -> bool {
+        thread::current().visitor.presence().is_inside()
+    }
+
+    fn guard(&self, call: &mut dyn FnMut()) {
+        let visitor = &thread::current().visitor;
+        driver_calls::enter(visitor);
+        clarion_core::contain(call);
+        driver_calls::leave(visitor);
+    }
+
+    fn adopt_thread(&self, name: &'static str, runs_handlers: bool) {
+        thread::current().visitor.name(name);
+        thread::current().runs_handlers.set(runs_handlers);
+    }
+
+    fn before_exit(&self, work: &mut dyn FnMut()) {
+        thread::current().visitor.before_exit(work);
+    }
+}
+
+fn settle(token: Token, status: i32, may_run_here: bool) {
+    let Some((callback, tag)) = Callback::find(token).and_then(|it| Some((it, it.tag()?))) else { return };
+    let thread = thread::current();
+    if tag.role() == Role::Ticket {
+        tickets::resolve(callback, status);
+    } else if tag.kind() == Kind::NativeKernel {
+        // Its command has ended without running it.
+        callback.while_waiting(thread, |_| {
+            thread.shared.counters.failure(Kind::NativeKernel);
+            callback.cancel(thread);
+        });
+    } else if let Some((fired, _at_gate)) = callback.fire(thread) {
+        delivery::post_or_run(thread, fired, status, may_run_here);
+    }
+}

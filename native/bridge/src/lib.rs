@@ -1,0 +1,34 @@
+//! Clarion's native library, where the JVM meets OpenCL. To follow an event callback, read `events.rs`,
+//! `trampolines.rs` and `delivery.rs`. `bindings/` lists all that Java can call.
+
+mod bindings;
+mod courier;
+mod delivery;
+mod events;
+mod host;
+mod java;
+mod mail;
+mod message;
+mod observe;
+mod registration;
+mod routing;
+mod slots;
+mod thread;
+mod tickets;
+mod trampolines;
+mod wire;
+
+use std::ffi::c_void;
+
+use jni::sys::{JNI_ERR, JNI_VERSION_1_8, JavaVM, jint};
+
+/// Binds the installer's natives. This is the library's only export.
+///
+/// # Safety
+/// For the JVM to call, with itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _reserved: *mut c_void) -> jint {
+    // SAFETY: the JVM passes itself.
+    let bound = clarion_core::contain(|| unsafe { clarion_jvm::vm::remember(vm) }.map(bindings::bind_installer));
+    if matches!(bound, Some(Some(Ok(())))) { JNI_VERSION_1_8 } else { JNI_ERR }
+}

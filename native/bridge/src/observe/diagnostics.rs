@@ -1,0 +1,71 @@
+//! The diagnostic option: percentiles of time in handlers and in mailboxes, and a report of handlers that never ran.
+
+use std::collections::BTreeMap;
+
+use clarion_opencl::user_events;
+use clarion_trace::percentiles::Durations;
+use clarion_trace::{clock, labels};
+
+use super::switches::Observer;
+use crate::slots::Callback;
+
+static IN_HANDLERS: Durations = Durations::new();
+static IN_MAILBOXES: Durations = Durations::new();
+
+/// Switching on starts the percentiles afresh.
+pub fn switch(on: bool) {
+    if on {
+        clock::calibrate();
+    }
+    if on != Observer::Diagnostics.is_on() {
+        IN_HANDLERS.switch(on);
+        IN_MAILBOXES.switch(on);
+        Observer::Diagnostics.switch(on);
+    }
+}
+
+#[inline]
+pub fn ran(nanos: u64) {
+    Observer::Diagnostics.is_on().then(|| IN_HANDLERS.record(nanos));
+}
+
+#[inline]
+pub fn waited(nanos: u64) {
+    Observer::Diagnostics.is_on().then(|| IN_MAILBOXES.record(nanos));
+}
+
+/// Those of handler time, then those of the wait in a mailbox.
+pub fn percentiles() -> impl Iterator<Item = i64> {
+    [&IN_HANDLERS, &IN_MAILBOXES].into_iter().flat_map(Durations::percentiles)
+}
+
+/// Empty unless diagnostics are on and something is still pending.
+pub fn report() -> String {
+    if !Observer::Diagnostics.is_on() {
+        return String::new();
+    }
+    let mut leaks = BTreeMap::<_, u64>::new();
+    let tags = Callback::all().filter_map(Callback::tag).filter(|tag| tag.is_handler() && !tag.kind().repeats());
+    tags.for_each(|tag| *leaks.entry(tag.site()).or_default() += 1);
+    let line = |(&site, count)| {
+        let handler = labels::text(site).unwrap_or_else(|| "a handler registered before diagnostics were on".into());
+        format!("Clarion: never ran: {count} x {}\n", printable(&handler))
+    };
+    let unset = Some(user_events::left_unset()).filter(|&count| count > 0).map(|count| {
+        format!("Clarion: never set: {count} x a user event that was released while a command or native code had it\n")
+    });
+    leaks.iter().map(line).chain(unset).collect()
+}
+
+/// Class and file names may hold anything, and must not forge a line or drive the terminal.
+fn printable(text: &str) -> String {
+    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn control_characters_are_escaped_and_letters_kept() {
+        assert_eq!(super::printable("Grüße\n\u{1b}[2J"), "Grüße\\n\\u{1b}[2J");
+    }
+}

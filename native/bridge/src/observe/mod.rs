@@ -1,0 +1,120 @@
+//! The four points at which a callback is seen: register, enter, exit and free. They always count. Hooks, the
+//! recorder and diagnostics hang on one word, so that with all of them off each point costs a load and a branch.
+
+pub mod diagnostics;
+pub mod hooks;
+mod switches;
+pub mod timeline;
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use clarion_core::tag::Tag;
+use clarion_core::token::Token;
+use clarion_trace::timeline::Record;
+use clarion_trace::{clock, counters};
+
+use crate::slots::{Callback, Live, Payload};
+use crate::thread::{SHARED, Thread};
+use crate::wire;
+use hooks::Phase;
+use switches::Observer;
+pub use switches::is_active;
+
+/// Marks a slot's note as a time. No ticket's generation has this bit.
+const POSTED: u64 = 1 << 63;
+
+#[inline(always)]
+pub fn registered(thread: &Thread, token: Token, tag: Tag, payload: &Payload) {
+    #[cold]
+    fn tell(thread: &Thread, token: Token, tag: Tag, object: u64) {
+        timeline::record(thread, || Record::Registered { token, at: clock::now() });
+        hooks::tell(thread, Phase::Register, token, tag, object, 0);
+    }
+    if tag.is_handler() {
+        thread.shared.counters.registration(tag.kind());
+        if is_active() {
+            tell(thread, token, tag, payload.object());
+        }
+    }
+}
+
+/// Notes when a callback went into a mailbox.
+#[inline(always)]
+pub fn posting(callback: Callback) {
+    if is_active() && (Observer::Diagnostics.is_on() || callback.slot.tag().is_profiled()) {
+        callback.slot.note.store(POSTED | clock::now(), Relaxed);
+    }
+}
+
+/// Runs a handler that Rust calls. `carrier` is the slot that went through a mailbox, if any did.
+#[inline(always)]
+pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, call: impl FnOnce() -> u32) -> u32 {
+    thread.shared.counters.delivery(callback.slot.tag().kind(), status);
+    let began = if is_active() { entering(thread, callback, carrier, status, true) } else { 0 };
+    let result = call();
+    if began != 0 || result & wire::THREW != 0 {
+        left(thread, callback, status, began, result);
+    }
+    result
+}
+
+/// Returns the time, for [`left`].
+#[cold]
+pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32, is_in_callback: bool) -> u64 {
+    let (now, tag) = (clock::now(), callback.slot.tag());
+    let posted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0).map(|note| note & !POSTED);
+    if let Some(posted) = posted {
+        diagnostics::waited(now.saturating_sub(posted));
+    }
+    let is_timed = tag.is_profiled() && status == 0;
+    if let Some(wait) = callback.event_wait().filter(|wait| is_timed && (wait.answers_in_callback || !is_in_callback)) {
+        timeline::command(thread, &wait.event, posted.unwrap_or(now));
+    }
+    hooks::tell(thread, Phase::Enter, callback.token, tag, callback.payload.object(), status);
+    now
+}
+
+/// `began` is 0 if nobody was observing then. `result` is what `Dispatch` returned.
+#[cold]
+pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u32) {
+    let (token, tag) = (callback.token, callback.slot.tag());
+    if result & wire::THREW != 0 {
+        thread.shared.counters.exception(tag.kind());
+    }
+    if began != 0 {
+        let (ended, label) = (clock::now(), result >> wire::LABEL_SHIFT);
+        diagnostics::ran(ended.saturating_sub(began));
+        timeline::record(thread, || Record::Ran { token, kind: tag.kind(), label, status, began, ended });
+        hooks::tell(thread, Phase::Exit, token, tag, callback.payload.object(), status);
+    }
+}
+
+#[inline(always)]
+pub fn freed(thread: &Thread, token: Token, tag: Tag, payload: &Payload) {
+    if tag.is_handler() {
+        thread.shared.counters.end(tag.kind());
+        if Observer::Hooks.is_on() {
+            hooks::tell(thread, Phase::Free, token, tag, payload.object(), 0);
+        }
+    }
+}
+
+/// A repeating callback's handler was exchanged in place.
+pub fn replaced(thread: &Thread, callback: Live) {
+    freed(thread, callback.token, callback.slot.tag(), callback.payload);
+    registered(thread, callback.token, callback.slot.tag(), callback.payload);
+}
+
+/// What `dev.clarion.Statistics` reads: attached threads, the backlog, each kind's counts, and the percentiles.
+pub fn statistics(backlog: u64) -> Vec<i64> {
+    let counts = counters::totals(|| SHARED.iter().map(|thread| &thread.counters));
+    let totals = [clarion_jvm::attached_driver_threads().into(), backlog as i64];
+    totals.into_iter().chain(counts).chain(diagnostics::percentiles()).collect()
+}
+
+/// The JVM is ending: finishes the trace and reports leaks.
+pub fn conclude() {
+    use std::io::Write;
+    let trouble = timeline::stop().err().map(|error| format!("Clarion: {error}\n")).unwrap_or_default();
+    let _ = std::io::stderr().write_all((trouble + &diagnostics::report()).as_bytes());
+}

@@ -1,0 +1,115 @@
+//! The token table, what its slots hold, and the types that say who may look at that.
+
+use std::ops::Deref;
+
+use clarion_core::slot;
+use clarion_core::table::Table;
+use clarion_core::tag::{Kind, Tag};
+use clarion_core::token::Token;
+use clarion_opencl::subject::{EventWait, Subject};
+
+use crate::message::Message;
+
+pub type Slot = slot::Slot<Payload>;
+pub type Entry = slot::Entry<Payload>;
+
+pub static TABLE: Table<Payload> = Table::new();
+
+#[derive(Default)]
+pub enum Payload {
+    /// Java has all there is, as for a task or an OpenGL handler.
+    #[default]
+    None,
+    OpenCl(Subject),
+    Message(Box<Letter>),
+}
+
+/// A message on its way through a mailbox. It owns a pin on its handler, which so outlives even its context.
+pub struct Letter {
+    pub handler: Callback,
+    pub message: Message<'static>,
+}
+
+/// A token and the slot that it points at. The token may be stale; the slot's own methods tell.
+#[derive(Clone, Copy)]
+pub struct Callback {
+    pub token: Token,
+    pub slot: &'static Slot,
+}
+
+/// A callback that cannot be freed for `'a`, since it is pinned or has been fired.
+#[derive(Clone, Copy)]
+pub struct Live<'a> {
+    callback: Callback,
+    pub payload: &'a Payload,
+}
+
+impl Callback {
+    #[inline]
+    pub fn find(token: Token) -> Option<Self> {
+        Some(Self { token, slot: TABLE.slot(token.index())? })
+    }
+
+    /// The registration of this kind that the token stands for, unless it is stale.
+    #[inline(always)]
+    pub fn of_kind(token: Token, kind: Kind) -> Option<Self> {
+        Self::find(token).filter(|found| found.tag().is_some_and(|tag| tag.kind() == kind))
+    }
+
+    /// Every registration that has not been freed.
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.occupied().map(|(token, slot)| Self { token, slot })
+    }
+
+    /// Those of the context with this serial.
+    pub fn all_in(context: u32) -> impl Iterator<Item = Self> {
+        TABLE.owned_by(context).map(|(token, slot)| Self { token, slot })
+    }
+
+    /// `None` if the token is stale.
+    #[inline]
+    pub fn tag(self) -> Option<Tag> {
+        self.slot.tag_of(self.token)
+    }
+
+    /// # Safety
+    /// The slot must stay pinned or fired for `'a`.
+    #[inline]
+    pub unsafe fn live<'a>(self) -> Live<'a> {
+        // SAFETY: as the caller promises.
+        Live { callback: self, payload: unsafe { self.slot.payload() } }
+    }
+}
+
+impl<'a> Live<'a> {
+    #[inline]
+    pub fn subject(self) -> Option<&'a Subject> {
+        self.payload.subject()
+    }
+
+    #[inline]
+    pub fn event_wait(self) -> Option<&'a EventWait> {
+        if let Some(Subject::Event(wait)) = self.subject() { Some(wait) } else { None }
+    }
+}
+
+impl Deref for Live<'_> {
+    type Target = Callback;
+
+    #[inline]
+    fn deref(&self) -> &Callback {
+        &self.callback
+    }
+}
+
+impl Payload {
+    #[inline]
+    pub fn subject(&self) -> Option<&Subject> {
+        if let Self::OpenCl(subject) = self { Some(subject) } else { None }
+    }
+
+    /// The driver's handle that the registration is about, or 0.
+    pub fn object(&self) -> u64 {
+        self.subject().map_or(0, Subject::id)
+    }
+}

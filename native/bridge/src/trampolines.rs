@@ -1,0 +1,219 @@
+//! The functions that drivers call. Each reads its arguments, and touches the driver only once its token has proved
+//! live.
+
+use std::ffi::{c_char, c_void};
+
+use clarion_core::contain;
+use clarion_core::tag::{Kind, Role, Tag};
+use clarion_core::token::Token;
+use clarion_opencl::driver::{EventCallback, Id};
+use clarion_opencl::handle::{Handle, Program};
+use clarion_opencl::subject::Subject;
+use clarion_opencl::{contexts, kernels, programs};
+
+use crate::message::Message;
+use crate::registration::Fired;
+use crate::slots::Callback;
+use crate::thread::{self, Thread};
+use crate::{delivery, tickets, wire};
+
+/// Runs `work` if the token is that of a registration of this kind.
+#[inline(always)]
+fn with_callback(token: u64, kind: Kind, work: impl FnOnce(&Thread, Callback)) {
+    contain(|| Callback::of_kind(Token(token), kind).map(|callback| work(thread::current(), callback)));
+}
+
+/// Runs `work` if this is the first firing of a one-shot registration of this kind.
+#[inline(always)]
+fn with_fired(token: u64, kind: Kind, work: impl FnOnce(&Thread, Fired)) {
+    with_callback(token, kind, |thread, callback| {
+        _ = callback.fire(thread).map(|(fired, _at_gate)| work(thread, fired))
+    });
+}
+
+/// Runs `work`, unless the driver is calling from inside this token's registration, which then delivers.
+#[inline(always)]
+fn unless_registering(token: u64, status: i32, work: impl FnOnce(&Thread, Callback) -> Option<()>) {
+    contain(|| {
+        let (thread, token) = (thread::current(), Token(token));
+        if thread.registering.get().0 == token {
+            thread.registering.set((token, Some(status)));
+            return None;
+        }
+        work(thread, Callback::find(token)?)
+    });
+}
+
+#[inline]
+pub fn for_event(tag: Tag) -> EventCallback {
+    if tag.role() == Role::Ticket { ticket } else { event }
+}
+
+/// # Safety
+/// `event` must be alive during the call, unless the token is stale.
+pub unsafe extern "system" fn event(event: Id, passed: i32, token: u64) {
+    unless_registering(token, passed, |thread, callback| {
+        let (fired, _at_gate) = callback.fire(thread)?;
+        // SAFETY: as the caller promises.
+        let event = unsafe { Handle::new(event) };
+        let status = fired.live().event_wait().map_or(passed, |wait| wait.meaning_of(event, passed));
+        delivery::deliver(thread, fired, status, |subject| _ = subject.event().map(|held| held.keep(event)));
+        Some(())
+    });
+}
+
+/// # Safety
+/// As for [`event`].
+unsafe extern "system" fn ticket(event: Id, passed: i32, token: u64) {
+    unless_registering(token, passed, |thread, ticket| {
+        // SAFETY: as the caller promises.
+        let status =
+            ticket.while_waiting(thread, |it| Some(it.event_wait()?.meaning_of(unsafe { Handle::new(event) }, passed)));
+        status?.map(|status| tickets::resolve(ticket, status))
+    });
+}
+
+/// # Safety
+/// `program` must be 0, or alive during the call.
+pub unsafe extern "system" fn program(program: Id, token: u64) {
+    // SAFETY: as the caller promises.
+    let program = (program != 0).then(|| unsafe { Handle::new(program) });
+    with_fired(token, Kind::Program, |thread, fired| deliver_build(thread, fired, program));
+}
+
+/// A reference taken before the driver fires would keep the context alive for ever if it never does.
+pub fn deliver_build(thread: &Thread, fired: Fired, program: Option<Handle<Program>>) {
+    delivery::deliver(thread, fired, programs::outcome(program), |subject| {
+        if let (Subject::Program(held), Some(program)) = (subject, program) {
+            held.keep(program);
+        }
+    });
+}
+
+pub extern "system" fn buffer_destructor(_buffer: Id, token: u64) {
+    with_fired(token, Kind::BufferDestructor, |thread, fired| delivery::deliver(thread, fired, 0, |_| ()));
+}
+
+/// # Safety
+/// `block` must be the driver's copy of one that `kernels::enqueue` made.
+pub unsafe extern "system" fn native_kernel(block: *const kernels::Header) {
+    // SAFETY: as the caller promises; the header is packed, so any address will do.
+    if let Some(&kernels::Header { token, count }) = unsafe { block.as_ref() } {
+        with_fired(token, Kind::NativeKernel, |thread, kernel| {
+            delivery::run_kernel(thread, kernel, block as u64, count)
+        });
+    }
+}
+
+/// # Safety
+/// `text` must be null or terminated, and `details` null or `size` bytes long.
+pub unsafe extern "system" fn context_error(text: *const c_char, details: *const c_void, size: usize, token: u64) {
+    // Oclgrind passes no user data, and the token as the details.
+    let misplaced = token == 0 && Callback::of_kind(Token(details as u64), Kind::ContextError).is_some();
+    let token = match token {
+        0 if misplaced => details as u64,
+        0 => or_nothing(contexts::only_error_handler),
+        token => token,
+    };
+    with_callback(token, Kind::ContextError, |thread, handler| {
+        // SAFETY: as the caller promises.
+        let (text, details) =
+            unsafe { (terminated(text, usize::MAX), if misplaced { None } else { bytes(details, size) }) };
+        delivery::send_message(thread, handler, &Message::new(wire::CONTEXT_ERROR, text).with_details(details));
+    });
+}
+
+/// # Safety
+/// `text` must be null or `length` bytes long.
+pub unsafe extern "system" fn printf(context: u64, length: u32, text: *const c_char, token: u64) {
+    let token = if token == 0 { or_nothing(|| contexts::printf_handler(context)) } else { token };
+    with_callback(token, Kind::Printf, |thread, handler| {
+        // SAFETY: as the caller promises.
+        let text = unsafe { bytes(text.cast(), length as usize) }.unwrap_or_default();
+        delivery::send_message(thread, handler, &Message::new(wire::PRINTF, text.strip_suffix(b"\0").unwrap_or(text)));
+    });
+}
+
+/// KHR_debug and ARB_debug_output.
+///
+/// # Safety
+/// `text` must be null, terminated, or `length` bytes long.
+pub unsafe extern "system" fn gl_debug(
+    source: u32,
+    category: u32,
+    id: u32,
+    severity: u32,
+    length: i32,
+    text: *const c_char,
+    token: u64,
+) {
+    // SAFETY: as the caller promises.
+    unsafe { gl_message(wire::GL_DEBUG, [source, category, id, severity], length, text, token) }
+}
+
+/// # Safety
+/// As for [`gl_debug`].
+pub unsafe extern "system" fn gl_debug_amd(
+    id: u32,
+    category: u32,
+    severity: u32,
+    length: i32,
+    text: *const c_char,
+    token: u64,
+) {
+    // SAFETY: as the caller promises.
+    unsafe { gl_message(wire::GL_DEBUG_AMD, [0, category, id, severity], length, text, token) }
+}
+
+/// Drivers differ on whether `length` counts the terminator, and some pass a negative one: it is only an upper bound.
+///
+/// # Safety
+/// As for [`gl_debug`].
+unsafe fn gl_message(operation: u32, numbers: [u32; 4], length: i32, text: *const c_char, token: u64) {
+    with_callback(token, Kind::GlDebug, |thread, handler| {
+        // SAFETY: as the trampoline's caller promises.
+        let text = unsafe { terminated(text, usize::try_from(length).unwrap_or(usize::MAX)) };
+        delivery::send_message(thread, handler, &Message::new(operation, text).with_numbers(numbers));
+    });
+}
+
+/// No token is 0.
+fn or_nothing(find: impl FnOnce() -> Option<Token>) -> u64 {
+    contain(find).flatten().map_or(0, |token| token.0)
+}
+
+/// The bytes before the first NUL, `most` at most. Null is the empty text.
+///
+/// # Safety
+/// `text` must be null, or readable up to its first NUL or for `most` bytes, for as long as the result is used.
+unsafe fn terminated<'a>(text: *const c_char, most: usize) -> &'a [u8] {
+    unsafe extern "C" {
+        fn strnlen(text: *const c_char, most: usize) -> usize;
+    }
+    if text.is_null() {
+        return &[];
+    }
+    // SAFETY: the text ends at a NUL or after `most` bytes, and nothing past either is read.
+    unsafe { std::slice::from_raw_parts(text.cast(), strnlen(text, most.min(i32::MAX as usize))) }
+}
+
+/// # Safety
+/// `start` must be null, or readable for `length` bytes for as long as the result is used.
+unsafe fn bytes<'a>(start: *const c_void, length: usize) -> Option<&'a [u8]> {
+    // SAFETY: a pointer that is not null has this many bytes behind it.
+    (!start.is_null()).then(|| unsafe { std::slice::from_raw_parts(start.cast(), length) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::terminated;
+
+    #[test]
+    fn a_length_only_bounds_the_text() {
+        // SAFETY: the text is terminated.
+        let read = |most| unsafe { terminated(c"hello".as_ptr(), most) };
+        assert_eq!([read(4), read(5), read(6), read(usize::MAX)], [&b"hell"[..], b"hello", b"hello", b"hello"]);
+        // SAFETY: null is allowed.
+        assert_eq!(unsafe { terminated(std::ptr::null(), 9) }, b"");
+    }
+}

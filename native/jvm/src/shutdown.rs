@@ -1,0 +1,54 @@
+//! Closes the gate when the JVM dies. JVMTI's `VMDeath` is the one notice that `Runtime.halt` gives too, and it
+//! comes after the shutdown hooks, which may still be waiting for callbacks.
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use clarion_core::contain;
+use once_cell::sync::OnceCell;
+
+use crate::boundary::Result;
+use crate::entry::Caller;
+use crate::jvmti::{self, Jvmti};
+use crate::marks::{GATE, MARKS};
+use crate::{driver_calls, os};
+
+/// How long handlers that are running get to finish.
+const FOR_HANDLERS: Duration = Duration::from_millis(200);
+/// How long a build, or a driver's start, gets to finish.
+const FOR_DRIVER_CALLS: Duration = Duration::from_secs(5);
+
+static CONCLUDE: OnceCell<fn()> = OnceCell::new();
+
+/// Has `conclude` run once nothing enters Java any more.
+pub fn listen<C: Caller>(conclude: fn()) -> Result<()> {
+    CONCLUDE.get_or_init(|| conclude);
+    jvmti::listen_for_death(vm_death::<C>)
+}
+
+extern "system" fn vm_death<C: Caller>(_: Jvmti, _jni: *mut c_void) {
+    contain(|| {
+        GATE.close();
+        C::current().visitor().marks.is_exiting.store(true, Relaxed);
+        wait_while(FOR_HANDLERS, || MARKS.iter().any(|it| it.in_jvm.is_inside() && !it.is_exiting.load(Relaxed)));
+        CONCLUDE.get().inspect(|conclude| conclude());
+        // Windows ends all other threads before any exit handler runs.
+        if cfg!(unix) {
+            wait_while(FOR_DRIVER_CALLS, driver_calls::any_can_end);
+        }
+        if driver_calls::any_under_way() {
+            os::skip_exit_handlers();
+        } else if MARKS.iter().any(|any| any.in_jvm.is_inside()) {
+            // That thread never comes out. It may be this one, if a handler called `System.exit`.
+            os::limit_exit_handlers();
+        }
+    });
+}
+
+fn wait_while(most: Duration, condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + most;
+    while condition() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}

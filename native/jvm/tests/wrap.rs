@@ -1,0 +1,79 @@
+//! Method wrapping on hand-made class files. The JUnit suite has the JVM verify the result on real ones.
+
+#[path = "../../core/tests/seeded/mod.rs"]
+mod seeded;
+
+use clarion_jvm::classfile::{ClassFile, Method, NATIVE, PRIVATE, STATIC, Signature};
+use clarion_jvm::wrap::{call_stock_bodies, check_stand_in, forward_to_wrappers};
+use proptest::prelude::*;
+
+const DESCRIPTOR: &str = "(I[[JJLjava/lang/String;[Ljava/lang/Object;D)J";
+
+fn signature(name: &str) -> Signature {
+    Signature { name: name.into(), descriptor: DESCRIPTOR.into() }
+}
+
+/// A class with a one-letter name, these methods, and calls to these methods of the class `S`.
+fn class(name: u8, methods: &[(u16, &str)], calls: &[&str]) -> Vec<u8> {
+    let pool = [1, 0, 1, name, 7, 0, 1, 5, 0, 0, 0, 0, 0, 0, 0, 0];
+    let empty = [&[0xCA, 0xFE, 0xBA, 0xBE, 0, 0, 0, 52, 0, 5][..], &pool, &[0, 0, 0, 2], &[0; 10]].concat();
+    let mut class = ClassFile::parse(&empty).unwrap();
+    for &(access, name) in methods {
+        let (name, descriptor) = (class.add_text(name), class.add_text(DESCRIPTOR));
+        class.methods.push(Method { access, name, descriptor, attributes: vec![] });
+    }
+    calls.iter().for_each(|name| _ = class.add_reference("S", &signature(name)));
+    class.to_bytes().unwrap()
+}
+
+fn stock() -> Vec<u8> {
+    class(b'S', &[(STATIC, "run"), (STATIC | NATIVE, "nrun"), (STATIC, "other")], &[])
+}
+
+#[test]
+fn a_wrapped_method_forwards_every_argument_and_keeps_its_body() {
+    let wrappers = class(b'W', &[(STATIC, "run"), (STATIC, "nrun"), (STATIC | PRIVATE, "helper")], &[]);
+    let bytes = forward_to_wrappers(&stock(), &wrappers).unwrap();
+    let changed = ClassFile::parse(&bytes).unwrap();
+    let mut names: Vec<_> = changed.methods.iter().map(|it| (changed.signature(it).name, it.access & NATIVE)).collect();
+    names.sort();
+    assert_eq!(names, ["nrun", "other", "run", "run$stock"].map(|name| (name.to_string(), 0)));
+
+    let [target_high, target_low] = changed.references_to("W")[0].0.to_be_bytes();
+    let loads = [0x15, 0, 0x19, 1, 0x16, 2, 0x19, 4, 0x19, 5, 0x18, 6];
+    let code = [&[0, 8, 0, 8, 0, 0, 0, 16][..], &loads, &[0xB8, target_high, target_low, 0xAD], &[0; 4]].concat();
+    assert_eq!(changed.methods[changed.find(&signature("run")).unwrap()].attributes[0].body, code);
+}
+
+#[test]
+fn only_calls_to_wrapped_methods_go_to_stock_bodies() {
+    let bytes = call_stock_bodies(&stock(), &class(b'W', &[(STATIC, "run")], &["run", "other"])).unwrap();
+    let called: Vec<_> = ClassFile::parse(&bytes).unwrap().references_to("S").into_iter().map(|it| it.1.name).collect();
+    assert_eq!(called, ["run$stock", "other"]);
+}
+
+#[test]
+fn a_mismatch_names_the_method() {
+    let missing = Err(format!("S.gone{DESCRIPTOR} is missing"));
+    assert_eq!(forward_to_wrappers(&stock(), &class(b'W', &[(STATIC, "gone")], &[])).map(drop), missing);
+    assert_eq!(forward_to_wrappers(&stock(), &class(b'W', &[], &["gone"])).map(drop), missing);
+    assert_eq!(check_stand_in(&class(b'S', &[], &[]), &class(b'S', &[(NATIVE, "gone")], &[])), missing);
+    let unknown = Err(format!("S.run{DESCRIPTOR} is unknown to Clarion"));
+    assert_eq!(check_stand_in(&stock(), &class(b'S', &[], &[])), unknown);
+    assert_eq!(check_stand_in(&stock(), &stock()), Ok(()));
+}
+
+proptest! {
+    #![proptest_config(seeded::config())]
+
+    #[test]
+    fn a_damaged_class_is_refused_or_carried_over_unchanged(place: prop::sample::Index, byte: u8, cut: bool) {
+        let mut bytes = stock();
+        let place = place.index(bytes.len());
+        bytes[place] = byte;
+        bytes.truncate(if cut { place } else { bytes.len() });
+        if let Ok(class) = ClassFile::parse(&bytes) {
+            prop_assert_eq!(class.to_bytes().unwrap(), bytes);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The calls that enqueue a command. Clarion notes which queue waits for which unset user event.
+#![allow(non_snake_case)]
+
+use std::mem::transmute;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clarion_core::contain;
+
+use crate::driver::{Id, Word};
+use crate::user_events;
+
+/// Each row has what comes between the queue and the wait list, and after the wait list.
+macro_rules! commands {
+    ($($name:ident($($own:ident: $type:ty),*; $($last:ident),*) -> $result:ty;)*) => {
+        /// # Safety
+        /// `found` must be the address of the OpenCL function with this name.
+        pub unsafe fn intercept(name: &str, found: usize) -> Option<usize> {
+            match name {
+                $(stringify!($name) => {
+                    type Function =
+                        unsafe extern "system" fn(Id, $($type,)* u32, *const Id $(, word!($last))*) -> $result;
+                    static DRIVERS: AtomicUsize = AtomicUsize::new(0);
+
+                    unsafe extern "system" fn $name(
+                        queue: Id, $($own: $type,)* count: u32, wait_list: *const Id $(, $last: Word)*
+                    ) -> $result {
+                        // SAFETY: the caller follows OpenCL's rules, and the address was stored before it had ours.
+                        unsafe {
+                            if count > 0 && user_events::any_is_unset() {
+                                note(queue, count, wait_list);
+                            }
+                            transmute::<usize, Function>(DRIVERS.load(Relaxed))(
+                                queue, $($own,)* count, wait_list $(, $last)*
+                            )
+                        }
+                    }
+
+                    DRIVERS.store(found, Relaxed);
+                    Some($name as Function as usize)
+                })*
+                _ => None,
+            }
+        }
+    };
+}
+
+macro_rules! word {
+    ($name:ident) => {
+        Word
+    };
+}
+
+commands! {
+    clEnqueueReadBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event) -> i32;
+    clEnqueueWriteBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event) -> i32;
+    clEnqueueCopyBuffer(from: Id, to: Id, from_offset: Word, to_offset: Word, size: Word; event) -> i32;
+    clEnqueueFillBuffer(buffer: Id, pattern: Word, pattern_size: Word, offset: Word, size: Word; event) -> i32;
+    clEnqueueReadBufferRect(
+        buffer: Id, blocks: u32, origin: Word, host_origin: Word, region: Word, row: Word, slice: Word, host_row: Word,
+        host_slice: Word, host: Word; event
+    ) -> i32;
+    clEnqueueWriteBufferRect(
+        buffer: Id, blocks: u32, origin: Word, host_origin: Word, region: Word, row: Word, slice: Word, host_row: Word,
+        host_slice: Word, host: Word; event
+    ) -> i32;
+    clEnqueueCopyBufferRect(
+        from: Id, to: Id, from_origin: Word, to_origin: Word, region: Word, from_row: Word, from_slice: Word,
+        to_row: Word, to_slice: Word; event
+    ) -> i32;
+    clEnqueueReadImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event) -> i32;
+    clEnqueueWriteImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event) -> i32;
+    clEnqueueCopyImage(from: Id, to: Id, from_origin: Word, to_origin: Word, region: Word; event) -> i32;
+    clEnqueueFillImage(image: Id, color: Word, origin: Word, region: Word; event) -> i32;
+    clEnqueueCopyImageToBuffer(from: Id, to: Id, origin: Word, region: Word, offset: Word; event) -> i32;
+    clEnqueueCopyBufferToImage(from: Id, to: Id, offset: Word, origin: Word, region: Word; event) -> i32;
+    clEnqueueMapBuffer(buffer: Id, blocks: u32, flags: u64, offset: Word, size: Word; event, error) -> Word;
+    clEnqueueMapImage(
+        image: Id, blocks: u32, flags: u64, origin: Word, region: Word, row: Word, slice: Word; event, error
+    ) -> Word;
+    clEnqueueUnmapMemObject(buffer: Id, host: Word; event) -> i32;
+    clEnqueueMigrateMemObjects(buffer_count: u32, buffers: Word, flags: u64; event) -> i32;
+    clEnqueueNDRangeKernel(kernel: Id, dimensions: u32, offset: Word, global: Word, local: Word; event) -> i32;
+    clEnqueueTask(kernel: Id; event) -> i32;
+    clEnqueueWaitForEvents(;) -> i32;
+    clEnqueueMarkerWithWaitList(; event) -> i32;
+    clEnqueueBarrierWithWaitList(; event) -> i32;
+    clEnqueueAcquireGLObjects(object_count: u32, objects: Word; event) -> i32;
+    clEnqueueReleaseGLObjects(object_count: u32, objects: Word; event) -> i32;
+}
+
+/// # Safety
+/// `wait_list` must be null or `count` events.
+#[cold]
+unsafe fn note(queue: Id, count: u32, wait_list: *const Id) {
+    if !wait_list.is_null() {
+        // SAFETY: as the caller promises. A direct buffer need not be aligned.
+        let events = (0..count as usize).map(|index| unsafe { wait_list.add(index).read_unaligned() });
+        contain(|| user_events::note_wait_list(queue, events));
+    }
+}

@@ -1,0 +1,139 @@
+//! Where Clarion must treat one driver differently from the others. docs/drivers.md has the evidence.
+//!
+//! A driver that nobody has tried has no quirk: it is asked nothing inside a callback, and is not watched.
+
+use opencl3::context::context::CL_CONTEXT_DEVICES;
+use opencl3::device::CL_DEVICE_PLATFORM;
+use opencl3::platform::platform::{CL_PLATFORM_NAME, CL_PLATFORM_VERSION};
+
+use crate::driver::Id;
+use crate::handle::{Context, Device, Handle, Platform};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quirks {
+    pub has_context_destructor: bool,
+    /// An event can be queried while one of its callbacks is running.
+    pub answers_in_callbacks: bool,
+    /// It passes `CL_COMPLETE` to the callback of an event that failed.
+    pub passes_zero_for_failure: bool,
+    /// It makes no callback for an event that fails.
+    pub is_silent_on_failure: bool,
+    /// It makes no callback for an event that has already ended.
+    pub ignores_late_registration: bool,
+    /// An event that the game has released may be invalid inside its own callback.
+    pub drops_event_before_callback: bool,
+    /// Each callback that is yet to come counts in `CL_EVENT_REFERENCE_COUNT`.
+    pub callbacks_are_references: bool,
+    /// It can hang once an unset user event is released, unless that event is failed first. No other driver is told
+    /// of such an event: PoCL can crash when one fails.
+    pub needs_abandoned_events_failed: bool,
+    /// Releasing a queue waits for the queue's commands, also those behind an unset user event.
+    pub waits_in_queue_release: bool,
+    /// Each event callback costs the enqueueing thread microseconds.
+    pub has_costly_callbacks: bool,
+    /// It crashes if a context's last reference goes inside a callback.
+    pub cannot_destroy_in_callback: bool,
+    /// It aborts in `clEnqueueNativeKernel`, where it should return an error.
+    pub aborts_on_native_kernels: bool,
+    /// Its compiler may take signals in any build, and not only in the first.
+    pub compiles_in_process: bool,
+}
+
+impl Quirks {
+    pub(crate) fn of(context: Handle<Context>) -> Self {
+        let ask = || {
+            let devices: Vec<Id> = context.list(CL_CONTEXT_DEVICES).ok()?;
+            // SAFETY: a context keeps its devices alive.
+            let platform = unsafe { Handle::<Device>::new(*devices.first()?) }.number(CL_DEVICE_PLATFORM).ok()?;
+            // SAFETY: a platform is never destroyed.
+            let text = |name| unsafe { Handle::<Platform>::new(platform) }.list::<u8>(name).ok();
+            let [name, version] = [text(CL_PLATFORM_NAME)?, text(CL_PLATFORM_VERSION)?];
+            Some(Self::of_platform(&String::from_utf8_lossy(&name), &String::from_utf8_lossy(&version)))
+        };
+        ask().unwrap_or_default()
+    }
+
+    /// Whether Clarion needs a reference of its own to an event that the driver has yet to call back for.
+    #[inline]
+    pub(crate) fn needs_event_kept(self) -> bool {
+        self.is_silent_on_failure || self.drops_event_before_callback || self.has_costly_callbacks
+    }
+
+    fn of_platform(name: &str, version: &str) -> Self {
+        // The loader exports the function whatever the driver's version, and would jump past an old dispatch table.
+        let plain = Self { has_context_destructor: major_after("OpenCL ", version) >= Some(3), ..Self::default() };
+        let tried = Self { answers_in_callbacks: true, compiles_in_process: true, ..plain };
+        let is = |prefix| name.starts_with(prefix);
+        if is("Portable Computing Language") {
+            // 3.1 is silent and 7.1 passes 0. Those in between get both remedies.
+            let major = major_after(" pocl ", &version.to_lowercase());
+            Self {
+                passes_zero_for_failure: major.is_none_or(|major| major > 3),
+                is_silent_on_failure: major.is_none_or(|major| major < 7),
+                ..tried
+            }
+        } else if is("NVIDIA") {
+            Self {
+                // Releasing a context that has one hangs now and then.
+                has_context_destructor: false,
+                passes_zero_for_failure: true,
+                needs_abandoned_events_failed: true,
+                has_costly_callbacks: true,
+                cannot_destroy_in_callback: true,
+                ..tried
+            }
+        } else if is("Intel") {
+            Self { needs_abandoned_events_failed: true, drops_event_before_callback: true, ..tried }
+        } else if is("AMD") {
+            Self { needs_abandoned_events_failed: true, waits_in_queue_release: true, ..tried }
+        } else if is("Oclgrind") {
+            // Setting one hangs.
+            Self { has_context_destructor: false, ignores_late_registration: true, ..tried }
+        } else if is("rusticl") {
+            Self { is_silent_on_failure: true, answers_in_callbacks: false, aborts_on_native_kernels: true, ..tried }
+        } else if is("Clover") {
+            Self { is_silent_on_failure: true, callbacks_are_references: true, ..tried }
+        } else if is("OpenCLOn12") {
+            Self { drops_event_before_callback: true, ..plain }
+        } else {
+            plain
+        }
+    }
+}
+
+fn major_after(marker: &str, version: &str) -> Option<u32> {
+    version.split_once(marker)?.1.split_once('.')?.0.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Quirks;
+
+    #[test]
+    fn only_opencl_3_is_asked_for_a_context_destructor() {
+        let has = |name, version| Quirks::of_platform(name, version).has_context_destructor;
+        assert!(has("Portable Computing Language", "OpenCL 3.0 PoCL 3.1"));
+        assert!(!has("NVIDIA CUDA", "OpenCL 3.0 CUDA 13.0"));
+        assert!(!has("AMD Accelerated Parallel Processing", "OpenCL 2.1 AMD-APP"));
+        assert!(!has("Oclgrind", "OpenCL 3.0 (Oclgrind 21.10)"));
+        assert!(!has("", ""));
+    }
+
+    #[test]
+    fn a_driver_that_nobody_has_tried_has_no_quirk() {
+        assert_eq!(Quirks::of_platform("Apple", "OpenCL 1.2 (Jun 23 2023)"), Quirks::default());
+    }
+
+    #[test]
+    fn pocl_is_told_apart_by_its_own_version() {
+        let remedies = |version| {
+            let quirks = Quirks::of_platform("Portable Computing Language", version);
+            (quirks.is_silent_on_failure, quirks.passes_zero_for_failure)
+        };
+        assert_eq!(remedies("OpenCL 1.2 pocl 1.8  Linux"), (true, false));
+        assert_eq!(remedies("OpenCL 3.0 PoCL 3.1+debian  Linux"), (true, false));
+        assert_eq!(remedies("OpenCL 3.0 PoCL 5.0"), (true, true));
+        assert_eq!(remedies("OpenCL 3.0 PoCL 10.2"), (false, true));
+        assert_eq!(remedies("OpenCL 1.2"), (true, true));
+    }
+}

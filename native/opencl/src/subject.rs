@@ -1,0 +1,77 @@
+//! What a registration is about.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use opencl3::event::CL_COMPLETE;
+
+use crate::driver::{Id, Outcome};
+use crate::handle::{Event, Handle, Program};
+use crate::held::Held;
+use crate::quirks::Quirks;
+
+pub enum Subject {
+    Event(EventWait),
+    /// A native kernel, with its command's event where that must be watched.
+    Kernel(Held<Event>),
+    Program(Held<Program>),
+    /// A buffer's destructor. The handle is dead by the time that it runs.
+    Buffer(Id),
+    /// A handler of a context's messages. An error handler is older than its context.
+    Context(AtomicU64),
+}
+
+pub struct EventWait {
+    pub event: Held<Event>,
+    doubts_success: bool,
+    /// The event may be queried inside the driver's callback.
+    pub answers_in_callback: bool,
+}
+
+impl Subject {
+    /// The driver's handle, for display.
+    pub fn id(&self) -> Id {
+        match self {
+            Self::Event(EventWait { event, .. }) | Self::Kernel(event) => event.id(),
+            Self::Program(program) => program.id(),
+            Self::Buffer(buffer) => *buffer,
+            Self::Context(context) => context.load(Relaxed),
+        }
+    }
+
+    pub fn event(&self) -> Option<&Held<Event>> {
+        match self {
+            Self::Event(EventWait { event, .. }) | Self::Kernel(event) => Some(event),
+            _ => None,
+        }
+    }
+
+    /// Whether it keeps a driver's object, and so that object's context, alive.
+    pub(crate) fn has_reference(&self) -> bool {
+        matches!(self, Self::Program(program) if program.is_owned()) || self.event().is_some_and(Held::is_owned)
+    }
+}
+
+impl EventWait {
+    /// `is_needed_later` if the event will be used outside the driver's callback. Only then, or for a quirk, is it
+    /// retained: OpenCL keeps an event alive until its callbacks have returned.
+    #[inline]
+    pub fn new(event: Handle<Event>, quirks: Quirks, is_needed_later: bool) -> Outcome<Self> {
+        let keeps = is_needed_later || quirks.needs_event_kept();
+        Ok(Self {
+            event: if keeps { Held::owned(event.retain()?) } else { Held::borrowed(event.id()) },
+            doubts_success: quirks.passes_zero_for_failure,
+            answers_in_callback: quirks.answers_in_callbacks,
+        })
+    }
+
+    /// The status that the driver means by its callback for `event`.
+    #[inline]
+    pub fn meaning_of(&self, event: Handle<Event>, passed: i32) -> i32 {
+        if self.doubts_success && passed == CL_COMPLETE {
+            self.event.status_in_callback(event).map_or(passed, |status| status.min(passed))
+        } else {
+            passed
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A thread that asks the driver what the driver will not tell by itself. It runs only while there is such a thing to
+//! ask, and it runs no handler.
+
+use std::time::Duration;
+
+use clarion_core::contain;
+
+use crate::host::{self, host};
+use crate::{alarm, context_end, contexts, events, queue_poller, user_events};
+
+const PAUSE: Duration = Duration::from_millis(50);
+/// About what one question costs. The pause grows with their number, so the watcher takes a small part of a core.
+const QUESTION: Duration = Duration::from_nanos(50);
+
+pub fn watch() {
+    host().adopt_thread(alarm::NAME, false);
+    let (mut questions, mut pollers_step) = (0, 0);
+    loop {
+        let effort = QUESTION * questions;
+        std::thread::sleep(4 * effort);
+        alarm::pause_and_look(PAUSE + 40 * effort, || {
+            questions = host::before_exit(|| contain(|| look(&mut pollers_step))).flatten().unwrap_or(0) as u32;
+            questions > 0
+        });
+    }
+}
+
+/// Returns how many things are left to watch.
+fn look(pollers_step: &mut u64) -> usize {
+    let silent = contexts::profiles().into_iter().filter(|profile| profile.quirks.is_silent_on_failure);
+    user_events::look(None)
+        + silent.map(|profile| events::find_failures(profile.serial)).sum::<usize>()
+        + usize::from(queue_poller::look(pollers_step))
+        + context_end::look()
+}
