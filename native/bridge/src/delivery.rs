@@ -74,12 +74,16 @@ pub fn send_message(thread: &Thread, handler: Callback, message: &Message) {
 #[inline(always)]
 fn run_with(thread: &Thread, fired: Fired, call: impl FnOnce(Java, Live) -> u32 + Send) {
     let callback = fired.live();
-    let ran = java::enter(thread, |java| {
-        let result = call(java, callback);
-        if result & wire::RETURNED == 0 {
-            handlers::clear(java.jni, callback.token.index());
-        }
-    });
+    let ran = java::enter(
+        thread,
+        #[inline(always)]
+        |java| {
+            let result = call(java, callback);
+            if result & wire::RETURNED == 0 {
+                handlers::clear(java.jni, callback.token.index());
+            }
+        },
+    );
     // Once the JVM has ended, the driver may be shutting down too, so nothing is released.
     if ran.is_some() {
         fired.finish(thread);

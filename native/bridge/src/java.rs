@@ -18,7 +18,11 @@ pub struct Java<'a> {
 /// `None` only if the JVM has ended.
 #[inline(always)]
 pub fn enter<R: Send>(thread: &Thread, work: impl FnOnce(Java) -> R + Send) -> Option<R> {
-    entry::enter(thread, |jni, thread| work(Java { jni, thread }))
+    entry::enter(
+        thread,
+        #[inline(always)]
+        |jni, thread| work(Java { jni, thread }),
+    )
 }
 
 /// Lets go of a slot's handler and subject. After a delivery Java has done that itself.

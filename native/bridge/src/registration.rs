@@ -1,11 +1,14 @@
 //! A registration from its token to its end, for every kind.
 
+use std::mem::ManuallyDrop;
+
 use clarion_core::presence::Inside;
 use clarion_core::slot::{Ending, Start};
 use clarion_core::table::{PAGE_COUNT, PAGE_SIZE};
 use clarion_core::tag::Role;
 use clarion_jvm::boundary::{Jni, Result};
 use clarion_jvm::{entry, handlers};
+use clarion_opencl::subject::Subject;
 
 use crate::slots::{Callback, Entry, Live, Payload, TABLE};
 use crate::thread::Thread;
@@ -18,7 +21,7 @@ pub struct Reserved(pub Callback);
 pub struct Fired(Callback);
 
 /// Reserves a slot, and makes sure that Java has the page for it.
-#[inline]
+#[inline(always)]
 pub fn reserve(jni: Jni, thread: &Thread) -> Result<Reserved> {
     #[cold]
     fn make_page(jni: Jni, thread: &Thread, callback: Callback) -> Result<()> {
@@ -36,10 +39,11 @@ pub fn reserve(jni: Jni, thread: &Thread) -> Result<Reserved> {
 impl Reserved {
     #[inline(always)]
     pub fn arm(self, thread: &Thread, entry: Entry, start: Start) -> Callback {
-        let Self(callback) = self;
-        observe::registered(thread, callback.token, entry.tag, &entry.payload);
+        // With nothing to drop should an observer panic, the entry can stay in registers.
+        let (Self(callback), object, entry) = (self, entry.payload.object(), ManuallyDrop::new(entry));
+        observe::registered(thread, callback.token, entry.tag, object);
         // SAFETY: `self` was the one claim to the reserved slot.
-        unsafe { TABLE.arm(callback.token, callback.slot, entry, start) };
+        unsafe { TABLE.arm(callback.token, callback.slot, ManuallyDrop::into_inner(entry), start) };
         callback
     }
 
@@ -61,6 +65,7 @@ impl Callback {
     /// of its own.
     #[inline(always)]
     pub fn fire(self, thread: &Thread) -> Option<(Fired, Inside<'_>)> {
+        TABLE.prefetch_after(self.slot);
         thread.visitor.presence().enter_if(|| self.slot.fire(self.token)).map(|inside| (Fired(self), inside))
     }
 
@@ -106,23 +111,22 @@ impl Callback {
         if ending == Ending::Cancelled && tag.role() != Role::Ticket {
             java::clear(thread, self);
         }
-        observe::freed(thread, self.token, tag, &payload);
-        // Before the slot is free, so that a context's release can wait for the references that go here.
+        // The payload goes before the slot is free, so that a context's release can wait for its references.
         match payload {
-            // SAFETY: a letter owns a pin on its handler.
-            Payload::Message(letter) => unsafe { unpin_handler(thread, letter.handler) },
-            payload => drop(payload),
+            Payload::OpenCl(Subject::Event(wait)) => observe::freed(thread, self.token, tag, wait.event.id()),
+            payload => self.end_other_kind(thread, payload),
         }
         thread.recycle(self);
     }
-}
 
-/// # Safety
-/// As for [`Callback::unpin`].
-#[inline(never)]
-unsafe fn unpin_handler(thread: &Thread, handler: Callback) {
-    // SAFETY: as the caller promises.
-    unsafe { handler.unpin(thread) }
+    #[inline(never)]
+    fn end_other_kind(self, thread: &Thread, payload: Payload) {
+        observe::freed(thread, self.token, self.slot.tag(), payload.object());
+        if let Payload::Message(letter) = payload {
+            // SAFETY: a letter owns a pin on its handler.
+            unsafe { letter.handler.unpin(thread) }
+        }
+    }
 }
 
 impl Fired {

@@ -109,6 +109,7 @@ impl Payload {
     }
 
     /// The driver's handle that the registration is about, or 0.
+    #[inline]
     pub fn object(&self) -> u64 {
         self.subject().map_or(0, Subject::id)
     }

@@ -68,9 +68,9 @@ impl Thread {
     }
 
     /// Gives back a slot that has ended, or was reserved and never armed.
-    #[inline]
+    #[inline(always)]
     pub fn recycle(&self, callback: Callback) {
-        TABLE.recycle(callback.token.index(), callback.slot, &mut self.spares.borrow_mut());
+        TABLE.recycle(callback.token, callback.slot, &mut self.spares.borrow_mut());
     }
 }
 

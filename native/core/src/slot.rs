@@ -2,9 +2,9 @@
 //! generation, so a second delete or a late callback finds a stale token and does nothing.
 //!
 //! ```text
-//! Free -> Reserved -> Armed -> Fired -> Spent -> Free
-//!                  -> Held -> Early -> Fired          (a link that calls back before it returns)
-//!                   Armed, Held -> Cancelled -> Free
+//! Free -> Armed -> Fired -> Spent -> Free
+//!      -> Held -> Early -> Fired          (a link that calls back before it returns)
+//!         Armed, Held -> Cancelled -> Free
 //! ```
 //! A pin keeps an ended slot from being disposed of. Whoever is last is handed the [`Ending`], exactly once.
 //!
@@ -18,7 +18,6 @@ use crate::token::Token;
 
 // The state word: generation (31 bits from bit 32), pins (28 bits), shared (1 bit), phase (3 bits).
 const FREE: u64 = 0;
-const RESERVED: u64 = 1;
 const ARMED: u64 = 2;
 const HELD: u64 = 3;
 const EARLY: u64 = 4;
@@ -29,7 +28,6 @@ const PHASE: u64 = 7;
 const SHARED: u64 = 8;
 const PIN: u64 = 16;
 const PINS: u64 = u32::MAX as u64 & !(PHASE | SHARED);
-const LAST_GENERATION: u64 = i32::MAX as u64;
 
 /// How a slot ended. The receiver must dispose of its contents and recycle it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,15 +143,6 @@ impl<Payload: Default> Slot<Payload> {
         answers_to(state, token) && state & (PINS | SHARED) == SHARED && state & PHASE >= SPENT
     }
 
-    /// Starts the next generation of a free slot that the caller has to itself.
-    #[inline]
-    pub(crate) fn reserve(&self, index: u32) -> Token {
-        let previous = self.state.load(Relaxed) >> 32;
-        let generation = if previous == LAST_GENERATION { 1 } else { previous + 1 };
-        self.state.store(generation << 32 | RESERVED, Relaxed);
-        Token::new(index, generation as u32)
-    }
-
     #[inline]
     pub(crate) fn set_free(&self) {
         self.state.store(self.state.load(Relaxed) >> 32 << 32 | FREE, Release);
@@ -161,7 +150,7 @@ impl<Payload: Default> Slot<Payload> {
 
     /// # Safety
     /// The caller must have reserved the slot under this token, and not armed it yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn arm(&self, token: Token, entry: Entry<Payload>, start: Start) {
         self.tag.store(entry.tag.0, Relaxed);
         self.mailbox.store(entry.mailbox, Relaxed);
@@ -231,7 +220,7 @@ impl<Payload: Default> Slot<Payload> {
     /// Like [`pin`](Self::pin), but a shared slot can be pinned until its ending is handed out.
     pub fn pin_even_if_fired(&self, token: Token) -> bool {
         self.pin_if(token, |state| match state & PHASE {
-            FREE | RESERVED => false,
+            FREE => false,
             FIRED => state & SHARED != 0,
             SPENT | CANCELLED => state & SHARED != 0 && state & PINS != 0,
             _ => true,

@@ -19,13 +19,15 @@ const BLOCKS_PER_PAGE: usize = PAGE_SIZE / BLOCK as usize;
 /// How many free slots move between a thread and the table at once.
 const BATCH: usize = if cfg!(feature = "loom") { 1 } else { 256 };
 
-/// One thread's own free slots, so that it takes the table's lock only once a batch.
+/// One thread's own free slots, each as its last token, so that it takes the table's lock only once a batch.
 #[derive(Default)]
-pub struct Spares(Vec<u32>);
+pub struct Spares(Vec<Token>);
 
 struct Blocks {
     /// For each block, the slots that no thread has.
     free: Vec<u64>,
+    /// The last generation of each free slot. The slot itself is not read, since another core wrote it last.
+    generations: Vec<[u32; BLOCK as usize]>,
     with_room: BTreeSet<u32>,
     in_use: BTreeSet<u32>,
 }
@@ -41,7 +43,8 @@ pub struct Table<Payload> {
 macro_rules! constructor {
     ($($constness:tt)?) => {
         pub $($constness)? fn new() -> Self {
-            let blocks = Blocks { free: Vec::new(), with_room: BTreeSet::new(), in_use: BTreeSet::new() };
+            let with_room = BTreeSet::new();
+            let blocks = Blocks { free: Vec::new(), generations: Vec::new(), with_room, in_use: BTreeSet::new() };
             Self { slots: Pages::new(), owners: Pages::new(), blocks: Mutex::new(blocks) }
         }
     };
@@ -61,6 +64,18 @@ impl<Payload: Default> Table<Payload> {
 
     pub fn page(&self, number: usize) -> Option<&[Slot<Payload>; PAGE_SIZE]> {
         self.slots.page(number)
+    }
+
+    /// Hints that the slots after this one will be written soon. They were last written by another core, and callbacks
+    /// mostly come in the order of their slots.
+    #[inline(always)]
+    pub fn prefetch_after(&self, _slot: &Slot<Payload>) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch is a hint, and never faults.
+        unsafe {
+            let ahead = std::ptr::from_ref(_slot).wrapping_add(6);
+            std::arch::asm!("prefetchw [{}]", in(reg) ahead, options(nostack, readonly, preserves_flags));
+        }
     }
 
     /// Every slot that is armed and not yet recycled.
@@ -85,24 +100,24 @@ impl<Payload: Default> Table<Payload> {
         if spares.0.is_empty() {
             self.refill(spares);
         }
-        let index = spares.0.pop()?;
-        let slot = self.slot(index)?;
-        Some((slot.reserve(index), slot))
+        let token = spares.0.pop()?.successor();
+        Some((token, self.slot(token.index())?))
     }
 
     /// Fills in a slot, and publishes it.
     ///
     /// # Safety
     /// The caller must have reserved the slot under this token, and not armed it yet.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn arm(&self, token: Token, slot: &Slot<Payload>, entry: Entry<Payload>, start: Start) {
+        self.prefetch_after(slot);
         self.set_owner(token, slot, entry.owner);
         // SAFETY: as the caller promises.
         unsafe { slot.arm(token, entry, start) }
     }
 
     /// For a slot that the caller has reserved or pinned.
-    #[inline]
+    #[inline(always)]
     pub fn set_owner(&self, token: Token, slot: &Slot<Payload>, owner: u32) {
         let bit = owner_bit(owner);
         if let Some(owners) = self.owners_of(token.index() / BLOCK).filter(|it| it.load(Relaxed) & bit == 0) {
@@ -112,10 +127,10 @@ impl<Payload: Default> Table<Payload> {
     }
 
     /// Takes back a slot that the caller reserved and never armed, or whose ending it was handed.
-    #[inline]
-    pub fn recycle(&self, index: u32, slot: &Slot<Payload>, spares: &mut Spares) {
+    #[inline(always)]
+    pub fn recycle(&self, token: Token, slot: &Slot<Payload>, spares: &mut Spares) {
         slot.set_free();
-        spares.0.push(index);
+        spares.0.push(token);
         if spares.0.len() >= BATCH + BLOCK as usize * 2 {
             self.take_back(spares);
         }
@@ -125,13 +140,16 @@ impl<Payload: Default> Table<Payload> {
     #[cold]
     pub fn take_back(&self, spares: &mut Spares) {
         let blocks = &mut *lock(&self.blocks);
-        for neighbours in spares.0.chunk_by(|one, next| one / BLOCK == next / BLOCK) {
-            let block = neighbours[0] / BLOCK;
-            let free = &mut blocks.free[block as usize];
+        for neighbours in spares.0.chunk_by(|one, next| one.index() / BLOCK == next.index() / BLOCK) {
+            let block = neighbours[0].index() / BLOCK;
+            let (free, generations) = (&mut blocks.free[block as usize], &mut blocks.generations[block as usize]);
             if *free == 0 {
                 blocks.with_room.insert(block);
             }
-            *free |= neighbours.iter().fold(0, |bits, index| bits | 1 << (index % BLOCK));
+            *free |= neighbours.iter().fold(0, |bits, token| {
+                generations[(token.index() % BLOCK) as usize] = token.generation();
+                bits | 1 << (token.index() % BLOCK)
+            });
             if *free == WHOLE_BLOCK {
                 blocks.in_use.remove(&block);
                 self.owners_of(block).inspect(|owners| owners.store(0, Relaxed));
@@ -145,20 +163,26 @@ impl<Payload: Default> Table<Payload> {
     fn refill(&self, spares: &mut Spares) {
         let blocks = &mut *lock(&self.blocks);
         while spares.0.len() < BATCH
-            && let Some(block) = blocks.with_room.pop_first().or_else(|| self.grow(&mut blocks.free))
+            && let Some(block) = blocks.with_room.pop_first().or_else(|| self.grow(blocks))
         {
             let free = std::mem::take(&mut blocks.free[block as usize]);
-            spares.0.extend((0..BLOCK).filter(|place| free >> place & 1 != 0).map(|place| block * BLOCK + place));
+            let last = |place| Token::new(block * BLOCK + place, blocks.generations[block as usize][place as usize]);
+            if free == WHOLE_BLOCK {
+                spares.0.extend((0..BLOCK).map(last));
+            } else {
+                spares.0.extend((0..BLOCK).filter(|place| free >> place & 1 != 0).map(last));
+            }
             blocks.in_use.insert(block);
         }
         spares.0.reverse();
     }
 
-    fn grow(&self, free: &mut Vec<u64>) -> Option<u32> {
-        let block = free.len();
+    fn grow(&self, blocks: &mut Blocks) -> Option<u32> {
+        let block = blocks.free.len();
         self.slots.get_or_grow(block * BLOCK as usize)?;
         self.owners.get_or_grow(block)?;
-        free.push(WHOLE_BLOCK);
+        blocks.free.push(WHOLE_BLOCK);
+        blocks.generations.push([0; BLOCK as usize]);
         Some(block as u32)
     }
 

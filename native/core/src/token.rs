@@ -10,6 +10,12 @@ impl Token {
         Self(u64::from(generation) << 32 | u64::from(index))
     }
 
+    /// The next token of the same slot.
+    #[inline]
+    pub fn successor(self) -> Self {
+        Self::new(self.index(), if self.generation() == i32::MAX as u32 { 1 } else { self.generation() + 1 })
+    }
+
     #[inline]
     pub fn index(self) -> u32 {
         self.0 as u32

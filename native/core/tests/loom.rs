@@ -152,7 +152,7 @@ fn a_late_firing_never_reaches_the_next_user_of_the_slot() {
         let driver = thread::spawn(move || late.slot().fire(late.token));
         if first.slot().cancel(first.token).is_some() {
             let mut spares = Spares::default();
-            first.table.recycle(first.token.index(), first.slot(), &mut spares);
+            first.table.recycle(first.token, first.slot(), &mut spares);
             let next = register(&first.table, &mut spares, Start::Armed, false);
             assert_eq!(next.index(), first.token.index());
             assert!(!driver.join().unwrap());

@@ -75,7 +75,7 @@ proptest! {
             }
             prop_assert_eq!(ending, model.ending().filter(|_| !was_over));
             if ending.is_some() {
-                table.recycle(token.index(), slot, &mut spares);
+                table.recycle(token, slot, &mut spares);
             }
         }
     }
@@ -86,7 +86,7 @@ proptest! {
         let mut threads: [Spares; 3] = Default::default();
         for (owner, count, thread) in steps {
             for (token, _) in live.drain(..count.min(live.len()) / (thread + 1)).collect::<Vec<(Token, u32)>>() {
-                table.recycle(token.index(), table.slot(token.index()).unwrap(), &mut threads[2 - thread]);
+                table.recycle(token, table.slot(token.index()).unwrap(), &mut threads[2 - thread]);
             }
             live.extend((0..count).map(|_| (register(&table, &mut threads[thread], owner).0, owner)));
             for asked in [owner, live.first().map_or(0, |it| it.1), owner + 64] {
@@ -114,7 +114,7 @@ fn slots_freed_on_one_thread_serve_another() {
     for _ in 0..100_000 {
         let (token, slot) = register(&table, &mut game, 0);
         assert!(token.index() < 1024, "the table grew to {}", token.index());
-        table.recycle(token.index(), slot, &mut driver);
+        table.recycle(token, slot, &mut driver);
     }
 }
 
@@ -122,7 +122,7 @@ fn slots_freed_on_one_thread_serve_another() {
 fn after_a_peak_a_listing_visits_only_what_is_left() {
     let (table, mut spares) = (Box::new(Table::new()), Spares::default());
     let peak: Vec<_> = (0..1_000_000).map(|_| register(&table, &mut spares, 7)).collect();
-    peak[1..].iter().for_each(|&(token, slot)| table.recycle(token.index(), slot, &mut spares));
+    peak[1..].iter().for_each(|&(token, slot)| table.recycle(token, slot, &mut spares));
     assert_eq!(table.owned_by(7).count(), 1);
     assert!(table.slots_in_use() < 1000, "{} slots are visited", table.slots_in_use());
 }

@@ -4,8 +4,8 @@
 
 use std::marker::PhantomData;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use clarion_core::lock;
 
@@ -14,9 +14,9 @@ use crate::driver::Id;
 use crate::handle::{Counted, Event, Handle, Owned};
 
 // A claim is one of these, or else the serial of the context under which the answers are kept.
-const BORROWED: u32 = 0;
-const OWNED: u32 = 1;
-const OWNED_AND_SETTLED: u32 = 2;
+const BORROWED: u64 = 0;
+const OWNED: u64 = 1;
+const OWNED_AND_SETTLED: u64 = 2;
 pub(crate) const FIRST_SERIAL: u32 = 3;
 
 /// Answers that a registration needs no longer, and that could not be removed at the time.
@@ -24,7 +24,7 @@ static UNNEEDED: Mutex<Vec<(u32, Id)>> = Mutex::new(Vec::new());
 
 pub struct Held<C: Counted> {
     id: AtomicU64,
-    claim: AtomicU32,
+    claim: AtomicU64,
     class: PhantomData<C>,
 }
 
@@ -82,20 +82,20 @@ impl<C: Counted> Held<C> {
     pub(crate) fn exchange(&self, records: &mut Records, context: u32, answers: Answers) -> Option<Owned<C>> {
         self.is_owned().then(|| {
             records.entry((context, self.id())).or_insert((answers, 0)).1 += 1;
-            self.claim.store(context, Release);
+            self.claim.store(context.into(), Release);
             // SAFETY: the hold owned this reference, and no longer does.
             unsafe { Owned::new(self.id()) }
         })
     }
 
     #[inline(never)]
-    fn let_go(&mut self, claim: u32) {
+    fn let_go(id: Id, claim: u32) {
         if claim < FIRST_SERIAL {
             // SAFETY: the hold owns this reference.
-            return drop(unsafe { Owned::<C>::new(self.id()) });
+            return drop(unsafe { Owned::<C>::new(id) });
         }
         let unneeded = &mut *lock(&UNNEEDED);
-        unneeded.push((claim, self.id()));
+        unneeded.push((claim, id));
         let Some(mut records) = answers::try_write() else { return };
         for key in unneeded.drain(..) {
             if let Some((_, needs)) = records.get_mut(&key) {
@@ -132,7 +132,7 @@ impl Held<Event> {
     }
 
     fn recorded<R>(&self, read: impl FnOnce(&Answers) -> Option<R>) -> Option<R> {
-        read(&answers::read().get(&(self.claim.load(Acquire), self.id()))?.0)
+        read(&answers::read().get(&(self.claim.load(Acquire) as u32, self.id()))?.0)
     }
 }
 
@@ -141,7 +141,7 @@ impl<C: Counted> Drop for Held<C> {
     fn drop(&mut self) {
         match *self.claim.get_mut() {
             BORROWED => {}
-            claim => self.let_go(claim),
+            claim => Self::let_go(*self.id.get_mut(), claim as u32),
         }
     }
 }

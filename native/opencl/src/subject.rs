@@ -23,13 +23,22 @@ pub enum Subject {
 
 pub struct EventWait {
     pub event: Held<Event>,
-    doubts_success: bool,
-    /// The event may be queried inside the driver's callback.
-    pub answers_in_callback: bool,
+    asking: Asking,
+}
+
+/// Whether the event is queried inside the driver's callback. It fills a word, so that a move copies whole words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u64)]
+enum Asking {
+    Never,
+    Allowed,
+    /// The driver passes 0 for a failure.
+    Needed,
 }
 
 impl Subject {
     /// The driver's handle, for display.
+    #[inline]
     pub fn id(&self) -> Id {
         match self {
             Self::Event(EventWait { event, .. }) | Self::Kernel(event) => event.id(),
@@ -55,20 +64,27 @@ impl Subject {
 impl EventWait {
     /// `is_needed_later` if the event will be used outside the driver's callback. Only then, or for a quirk, is it
     /// retained: OpenCL keeps an event alive until its callbacks have returned.
-    #[inline]
+    #[inline(always)]
     pub fn new(event: Handle<Event>, quirks: Quirks, is_needed_later: bool) -> Outcome<Self> {
         let keeps = is_needed_later || quirks.needs_event_kept();
         Ok(Self {
             event: if keeps { Held::owned(event.retain()?) } else { Held::borrowed(event.id()) },
-            doubts_success: quirks.passes_zero_for_failure,
-            answers_in_callback: quirks.answers_in_callbacks,
+            asking: match quirks {
+                Quirks { passes_zero_for_failure: true, .. } => Asking::Needed,
+                Quirks { answers_in_callbacks: true, .. } => Asking::Allowed,
+                _ => Asking::Never,
+            },
         })
+    }
+
+    pub fn answers_in_callback(&self) -> bool {
+        self.asking != Asking::Never
     }
 
     /// The status that the driver means by its callback for `event`.
     #[inline]
     pub fn meaning_of(&self, event: Handle<Event>, passed: i32) -> i32 {
-        if self.doubts_success && passed == CL_COMPLETE {
+        if self.asking == Asking::Needed && passed == CL_COMPLETE {
             self.event.status_in_callback(event).map_or(passed, |status| status.min(passed))
         } else {
             passed

@@ -13,7 +13,7 @@ use clarion_core::token::Token;
 use clarion_trace::timeline::Record;
 use clarion_trace::{clock, counters};
 
-use crate::slots::{Callback, Live, Payload};
+use crate::slots::{Callback, Live};
 use crate::thread::{SHARED, Thread};
 use crate::wire;
 use hooks::Phase;
@@ -24,7 +24,7 @@ pub use switches::is_active;
 const POSTED: u64 = 1 << 63;
 
 #[inline(always)]
-pub fn registered(thread: &Thread, token: Token, tag: Tag, payload: &Payload) {
+pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
     #[cold]
     fn tell(thread: &Thread, token: Token, tag: Tag, object: u64) {
         timeline::record(thread, || Record::Registered { token, at: clock::now() });
@@ -33,7 +33,7 @@ pub fn registered(thread: &Thread, token: Token, tag: Tag, payload: &Payload) {
     if tag.is_handler() {
         thread.shared.counters.registration(tag.kind());
         if is_active() {
-            tell(thread, token, tag, payload.object());
+            tell(thread, token, tag, object);
         }
     }
 }
@@ -67,7 +67,8 @@ pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32,
         diagnostics::waited(now.saturating_sub(posted));
     }
     let is_timed = tag.is_profiled() && status == 0;
-    if let Some(wait) = callback.event_wait().filter(|wait| is_timed && (wait.answers_in_callback || !is_in_callback)) {
+    if let Some(wait) = callback.event_wait().filter(|wait| is_timed && (wait.answers_in_callback() || !is_in_callback))
+    {
         timeline::command(thread, &wait.event, posted.unwrap_or(now));
     }
     hooks::tell(thread, Phase::Enter, callback.token, tag, callback.payload.object(), status);
@@ -90,19 +91,19 @@ pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u3
 }
 
 #[inline(always)]
-pub fn freed(thread: &Thread, token: Token, tag: Tag, payload: &Payload) {
+pub fn freed(thread: &Thread, token: Token, tag: Tag, object: u64) {
     if tag.is_handler() {
         thread.shared.counters.end(tag.kind());
         if Observer::Hooks.is_on() {
-            hooks::tell(thread, Phase::Free, token, tag, payload.object(), 0);
+            hooks::tell(thread, Phase::Free, token, tag, object, 0);
         }
     }
 }
 
 /// A repeating callback's handler was exchanged in place.
 pub fn replaced(thread: &Thread, callback: Live) {
-    freed(thread, callback.token, callback.slot.tag(), callback.payload);
-    registered(thread, callback.token, callback.slot.tag(), callback.payload);
+    freed(thread, callback.token, callback.slot.tag(), callback.payload.object());
+    registered(thread, callback.token, callback.slot.tag(), callback.payload.object());
 }
 
 /// What `dev.clarion.Statistics` reads: attached threads, the backlog, each kind's counts, and the percentiles.
