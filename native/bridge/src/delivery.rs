@@ -13,6 +13,9 @@ use crate::slots::{Callback, Entry, Letter, Live, Payload};
 use crate::thread::Thread;
 use crate::{courier, mail, observe, wire};
 
+/// In the note of a handler of messages.
+const WAS_TOLD_OF_DROPPING: u64 = 1;
+
 /// Delivers from inside a driver's callback. `keep` is called if the handler will run after that has returned, and
 /// must take a reference to what the handler is about.
 #[inline(always)]
@@ -64,11 +67,39 @@ pub fn send_message(thread: &Thread, handler: Callback, message: &Message) {
             java::enter(thread, |java| call_message_handler(java, handler, *handler, message));
             return;
         };
-        handler.slot.pin_again();
-        let letter = Payload::Message(Box::new(Letter { handler: *handler, message: message.to_owned() }));
-        let entry = Entry { mailbox, ..Entry::new(Tag::new(handler.slot.tag().kind(), Role::Copy), letter) };
-        post_or_run(thread, Reserved(carrier).arm_fired(thread, entry), 0, thread.runs_handlers.get());
+        let Some(letter) = write_letter(handler, message, mailbox) else { return thread.recycle(carrier) };
+        let entry = Entry::new(Tag::new(handler.slot.tag().kind(), Role::Copy), Payload::Message(Box::new(letter)));
+        post_or_run(
+            thread,
+            Reserved(carrier).arm_fired(thread, Entry { mailbox, ..entry }),
+            0,
+            thread.runs_handlers.get(),
+        );
     });
+}
+
+/// In a full mailbox the message is dropped. The first time, its handler gets a notice in its place.
+fn write_letter(handler: Live, message: &Message, mailbox: u32) -> Option<Letter> {
+    let seat = mail::seat_for_message(mailbox);
+    let message = if seat.is_some() {
+        message.to_owned()
+    } else {
+        mail::DROPPED_MESSAGES.fetch_add(1, Relaxed);
+        (handler.slot.note.swap(WAS_TOLD_OF_DROPPING, Relaxed) == 0).then(|| notice_of_dropping(message.operation))?
+    };
+    handler.slot.pin_again();
+    Some(Letter { handler: *handler, message, _seat: seat })
+}
+
+fn notice_of_dropping(operation: u32) -> Message<'static> {
+    // From the OpenGL registry.
+    const SOURCE_OTHER: u32 = 0x824B;
+    const TYPE_OTHER: u32 = 0x8251;
+    const CATEGORY_OTHER_AMD: u32 = 0x9150;
+    const SEVERITY_MEDIUM: u32 = 0x9147;
+    let category = if operation == wire::GL_DEBUG_AMD { CATEGORY_OTHER_AMD } else { TYPE_OTHER };
+    let text = format!("Clarion: messages are dropped while {} wait in the mailbox", wire::MOST_MESSAGES);
+    Message::new(operation, text.as_bytes()).with_numbers([SOURCE_OTHER, category, 0, SEVERITY_MEDIUM]).to_owned()
 }
 
 #[inline(always)]
@@ -93,8 +124,8 @@ fn run_with(thread: &Thread, fired: Fired, call: impl FnOnce(Java, Live) -> u32 
 #[inline(always)]
 fn call_handler(java: Java, callback: Live, status: i32) -> u32 {
     let (tag, index) = (callback.slot.tag(), callback.token.index());
-    if tag.kind() == Kind::Event && tag.is_handler() {
-        let call = || java.event(wire::envelope(tag, index, status));
+    if tag.kind() == Kind::Event {
+        let call = || java.event(wire::envelope(index, status));
         return observe::handler(java.thread, callback, *callback, status, call);
     }
     match callback.payload {
@@ -102,7 +133,6 @@ fn call_handler(java: Java, callback: Live, status: i32) -> u32 {
             // SAFETY: a letter owns a pin on its handler.
             call_message_handler(java, unsafe { letter.handler.live() }, *callback, &letter.message)
         }
-        _ if tag.role() == Role::Task => java.call(wire::RUN_TASK, index, [0; 4]),
         payload => {
             let call = || java.call(tag.kind() as u32, index, [payload.object(), 0, 0, 0]);
             observe::handler(java.thread, callback, *callback, status, call)

@@ -2,13 +2,16 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use clarion_core::tag::{Kind, Role};
+use clarion_core::tag::Kind;
 use clarion_core::token::Token;
 use clarion_jvm::driver_calls;
+use clarion_opencl::contexts;
+use clarion_opencl::driver::{EventCallback, Id};
 use clarion_opencl::host::{Host, Registration, Stage};
+use clarion_opencl::subject::Subject;
 
-use crate::slots::Callback;
-use crate::{delivery, thread, tickets, trampolines};
+use crate::slots::{Callback, TABLE};
+use crate::{delivery, thread, trampolines, witnesses};
 
 pub struct Bridge;
 
@@ -29,11 +32,14 @@ impl Host for Bridge {
         let Some(callback) = Callback::find(token) else { return };
         callback.while_live(thread::current(), |live| {
             let (slot, tag) = (live.slot, live.slot.tag());
-            let is_waiting = slot.is_waiting() && (tag.role() != Role::Ticket || tickets::is_pending(callback));
+            let is_waiting = slot.is_waiting() && (!tag.is_witness() || witnesses::is_pending(callback));
             let runs_in_callback = tag.is_handler() && slot.mailbox.load(Relaxed) == 0;
-            let callback = trampolines::for_event(tag);
-            live.subject().map(|subject| look(Registration { subject, is_waiting, runs_in_callback, callback }))
+            live.subject().map(|subject| look(Registration { subject, is_waiting, runs_in_callback }))
         });
+    }
+
+    fn event_callback(&self) -> EventCallback {
+        trampolines::event
     }
 
     fn settle(&self, token: Token, status: i32) {
@@ -42,6 +48,22 @@ impl Host for Bridge {
 
     fn settle_here(&self, token: Token, status: i32) {
         settle(token, status, thread::current().runs_handlers.get());
+    }
+
+    /// From here on the handler is the context's, and LWJGL cannot delete it.
+    fn adopt_error_handler(&self, notify: usize, data: usize, context: Option<(Id, u32)>) {
+        let is_ours = notify == trampolines::context_error as *const () as usize;
+        let Some(handler) = Callback::of_kind(Token(data as u64), Kind::ContextError).filter(|_| is_ours) else {
+            return;
+        };
+        let Some((context, serial)) = context else { return handler.cancel(thread::current()) };
+        handler.while_waiting(thread::current(), |handler| {
+            if let Some(Subject::Context(id)) = handler.subject() {
+                id.store(context, Relaxed);
+            }
+            TABLE.set_owner(handler.token, handler.slot, serial);
+            contexts::set_error_handler(context, handler.token);
+        });
     }
 
     fn cancel(&self, token: Token) {
@@ -72,12 +94,12 @@ impl Host for Bridge {
 fn settle(token: Token, status: i32, may_run_here: bool) {
     let Some((callback, tag)) = Callback::find(token).and_then(|it| Some((it, it.tag()?))) else { return };
     let thread = thread::current();
-    if tag.role() == Role::Ticket {
-        tickets::resolve(callback, status);
+    if tag.is_witness() {
+        witnesses::resolve(thread, callback, status);
     } else if tag.kind() == Kind::NativeKernel {
         // Its command has ended without running it.
         callback.while_waiting(thread, |_| {
-            thread.shared.counters.failure(Kind::NativeKernel);
+            thread.counters.failure(Kind::NativeKernel);
             callback.cancel(thread);
         });
     } else if let Some((fired, _at_gate)) = callback.fire(thread) {

@@ -14,9 +14,9 @@ mod registration;
 mod routing;
 mod slots;
 mod thread;
-mod tickets;
 mod trampolines;
 mod wire;
+mod witnesses;
 
 use std::ffi::c_void;
 

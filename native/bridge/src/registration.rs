@@ -5,7 +5,6 @@ use std::mem::ManuallyDrop;
 use clarion_core::presence::Inside;
 use clarion_core::slot::{Ending, Start};
 use clarion_core::table::{PAGE_COUNT, PAGE_SIZE};
-use clarion_core::tag::Role;
 use clarion_jvm::boundary::{Jni, Result};
 use clarion_jvm::{entry, handlers};
 use clarion_opencl::subject::Subject;
@@ -108,7 +107,7 @@ impl Callback {
         let Some(ending) = ending else { return };
         // SAFETY: this thread was handed the ending.
         let (tag, payload) = (self.slot.tag(), unsafe { self.slot.take_payload() });
-        if ending == Ending::Cancelled && tag.role() != Role::Ticket {
+        if ending == Ending::Cancelled && !tag.is_witness() {
             java::clear(thread, self);
         }
         // The payload goes before the slot is free, so that a context's release can wait for its references.

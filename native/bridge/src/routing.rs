@@ -2,7 +2,6 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use clarion_core::tag::Role;
 use clarion_opencl::contexts;
 use clarion_opencl::driver::Id;
 
@@ -18,7 +17,7 @@ pub fn route_context(thread: &Thread, context: Id, mailbox: u32) {
 
 pub fn route(thread: &Thread, callback: Callback, mailbox: u32) {
     callback.while_waiting(thread, |callback| {
-        if callback.slot.tag().role() == Role::Stock {
+        if callback.slot.tag().is_handler() {
             callback.slot.mailbox.store(mailbox, Relaxed);
         }
     });

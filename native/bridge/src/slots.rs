@@ -1,6 +1,8 @@
 //! The token table, what its slots hold, and the types that say who may look at that.
 
 use std::ops::Deref;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::slot;
 use clarion_core::table::Table;
@@ -17,7 +19,7 @@ pub static TABLE: Table<Payload> = Table::new();
 
 #[derive(Default)]
 pub enum Payload {
-    /// Java has all there is, as for a task or an OpenGL handler.
+    /// Java has all there is, as for an OpenGL handler.
     #[default]
     None,
     OpenCl(Subject),
@@ -28,6 +30,23 @@ pub enum Payload {
 pub struct Letter {
     pub handler: Callback,
     pub message: Message<'static>,
+    /// `None` for the notice that messages were dropped.
+    pub _seat: Option<Seat>,
+}
+
+/// One of a limited number, given back when dropped.
+pub struct Seat(&'static AtomicU32);
+
+impl Seat {
+    pub fn take(taken: &'static AtomicU32, most: u32) -> Option<Self> {
+        taken.fetch_update(Relaxed, Relaxed, |count| (count < most).then_some(count + 1)).ok().map(|_| Self(taken))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
 }
 
 /// A token and the slot that it points at. The token may be stale; the slot's own methods tell.

@@ -1,11 +1,10 @@
 //! What Clarion keeps for each thread that reaches it.
 
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use clarion_core::pool::{Lease, Pool};
-use clarion_core::presence::Presence;
 use clarion_core::table::Spares;
 use clarion_core::token::Token;
 use clarion_jvm::boundary::Jni;
@@ -19,18 +18,9 @@ use clarion_trace::recorder::Feed;
 use crate::slots::{Callback, TABLE};
 use crate::wire;
 
-/// The part that other threads read.
-#[derive(Default)]
-pub struct Shared {
-    pub sending: Presence,
-    pub counters: Counters,
-    /// One more than the thread's lane in every mailbox; 0 until it first sends.
-    lane: AtomicUsize,
-}
-
 pub struct Thread {
     pub visitor: Visitor,
-    pub shared: Lease<Shared>,
+    pub counters: Lease<Counters>,
     /// Counts threads from 1, for hooks and the timeline.
     pub number: u32,
     /// False for the watcher.
@@ -42,7 +32,7 @@ pub struct Thread {
     spares: RefCell<Spares>,
 }
 
-pub static SHARED: Pool<Shared> = Pool::new();
+pub static COUNTERS: Pool<Counters> = Pool::new();
 static THREADS: PerThread<Thread> = PerThread::new();
 
 #[inline]
@@ -52,15 +42,6 @@ pub fn current() -> &'static Thread {
 }
 
 impl Thread {
-    #[inline]
-    pub fn lane(&self) -> usize {
-        static LANES: AtomicUsize = AtomicUsize::new(0);
-        if self.shared.lane.load(Relaxed) == 0 {
-            self.shared.lane.store(LANES.fetch_add(1, Relaxed) + 1, Relaxed);
-        }
-        self.shared.lane.load(Relaxed) - 1
-    }
-
     /// Takes a free slot. `None` when all are in use.
     #[inline]
     pub fn reserve(&self) -> Option<Callback> {
@@ -79,7 +60,7 @@ impl Default for Thread {
         static BEGUN: AtomicU32 = AtomicU32::new(0);
         Self {
             visitor: Visitor::default(),
-            shared: SHARED.lease(),
+            counters: COUNTERS.lease(),
             number: BEGUN.fetch_add(1, Relaxed) + 1,
             runs_handlers: Cell::new(true),
             registering: Cell::new((Token(0), None)),

@@ -4,9 +4,9 @@
 use std::ffi::{c_char, c_void};
 
 use clarion_core::contain;
-use clarion_core::tag::{Kind, Role, Tag};
+use clarion_core::tag::Kind;
 use clarion_core::token::Token;
-use clarion_opencl::driver::{EventCallback, Id};
+use clarion_opencl::driver::Id;
 use clarion_opencl::handle::{Handle, Program};
 use clarion_opencl::subject::Subject;
 use clarion_opencl::{contexts, kernels, programs};
@@ -15,7 +15,7 @@ use crate::message::Message;
 use crate::registration::Fired;
 use crate::slots::Callback;
 use crate::thread::{self, Thread};
-use crate::{delivery, tickets, wire};
+use crate::{delivery, wire, witnesses};
 
 /// Runs `work` if the token is that of a registration of this kind.
 #[inline(always)]
@@ -44,11 +44,6 @@ fn unless_registering(token: u64, status: i32, work: impl FnOnce(&Thread, Callba
     });
 }
 
-#[inline]
-pub fn for_event(tag: Tag) -> EventCallback {
-    if tag.role() == Role::Ticket { ticket } else { event }
-}
-
 /// # Safety
 /// `event` must be alive during the call, unless the token is stale.
 pub unsafe extern "system" fn event(event: Id, passed: i32, token: u64) {
@@ -64,12 +59,13 @@ pub unsafe extern "system" fn event(event: Id, passed: i32, token: u64) {
 
 /// # Safety
 /// As for [`event`].
-unsafe extern "system" fn ticket(event: Id, passed: i32, token: u64) {
-    unless_registering(token, passed, |thread, ticket| {
+pub unsafe extern "system" fn witness(event: Id, passed: i32, token: u64) {
+    unless_registering(token, passed, |thread, witness| {
         // SAFETY: as the caller promises.
-        let status =
-            ticket.while_waiting(thread, |it| Some(it.event_wait()?.meaning_of(unsafe { Handle::new(event) }, passed)));
-        status?.map(|status| tickets::resolve(ticket, status))
+        let event = unsafe { Handle::new(event) };
+        let status = witness.while_waiting(thread, |it| Some(it.event_wait()?.meaning_of(event, passed)))??;
+        witnesses::resolve(thread, witness, status);
+        Some(())
     });
 }
 

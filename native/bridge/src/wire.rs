@@ -1,7 +1,8 @@
 //! The numbers that Java and Rust must agree on. `Wire.java` is generated from them.
 
+use clarion_core::table;
 use clarion_core::tag::{Kind, Role, Tag};
-use clarion_core::{lane, mailbox, table};
+use clarion_opencl::queues::Queue;
 
 use crate::slots::Slot;
 
@@ -23,21 +24,24 @@ wire! {
     GL_DEBUG = Kind::GlDebug;
     /// Beside the kinds, what else `Dispatch.call` can be asked to do.
     GL_DEBUG_AMD = 7;
-    RUN_TASK = 8;
+    WAKE = 8;
     TELL_LISTENER = 9;
     ADOPT_THREAD = 10;
     NAME_THREAD = 11;
 
-    OWN = (Role::Own as u32) << Tag::ROLE_SHIFT;
-    TICKET = (Role::Ticket as u32) << Tag::ROLE_SHIFT;
+    WITNESS = (Role::Witness as u32) << Tag::ROLE_SHIFT;
     PROFILED = Tag::PROFILED;
+    HINTS = Tag::HINTS;
+    OF_HANDLER = Tag::OF_HANDLER;
+    IS_LATECOMER = Tag::IS_LATECOMER;
+    KEEPS_EVENT = Tag::KEEPS_EVENT;
     SITE_SHIFT = Tag::SITE_SHIFT;
 
     PAGE_SIZE = table::PAGE_SIZE;
     PAGE_COUNT = table::PAGE_COUNT;
     SLOT_BYTES = size_of::<Slot>();
     NOTE_OFFSET = std::mem::offset_of!(Slot, note);
-    /// The status of a ticket whose event has not ended.
+    /// The status of a witness whose event has not ended.
     PENDING = 1;
 
     /// An envelope: the status in the high half; in the low half the slot's index and these flags.
@@ -45,18 +49,27 @@ wire! {
     /// See `Native.watchEvent`.
     LATE = 1 << 27;
     LATE_AND_OBSERVED = 1 << 28;
-    /// The handler is one of Clarion's API, not a `CLEventCallback`.
-    OWN_HANDLER = 1 << 29;
-    /// Not an event: Java hands the envelope back to `Native.deliver`.
-    HAND_BACK = 1 << 30;
+    /// In a mailbox: the envelope is nothing to run, and only names a witness that has heard of its event.
+    HINT = 1 << 29;
 
-    /// What `Native.collect` does after it has freed what ran.
-    START_DRAIN = 0;
-    CONTINUE_DRAIN = 1;
-    STOP_DRAIN = 2;
-    /// Its result: four 16-bit fields. From the top: the ring's serial, the lane, the first place, and the count
-    /// with this flag.
-    OBSERVED = 1 << 15;
+    /// The most events that are asked after, or envelopes taken, in one call.
+    BATCH = 256;
+    /// The most messages that wait in one mailbox.
+    MOST_MESSAGES = 10_000;
+    /// The most mailboxes that are open at once. An id is a place below this, plus a multiple of it.
+    MOST_MAILBOXES = 1 << 14;
+
+    /// What `Native.describeQueue` says.
+    QUEUE_IS_IN_ORDER = 1;
+    QUEUE_IS_PROFILED = 2;
+    QUEUE_HIDES_FAILURE = 4;
+    QUEUE_RUNS_IN_FLUSH = 8;
+
+    /// The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
+    ATTACHED_THREADS = 0;
+    BACKLOG = 1;
+    DROPPED_MESSAGES = 2;
+    FIRST_COUNT = 3;
 
     /// What `Dispatch` returns: two flags, and above them the label of the handler's class. A call that ends in an
     /// exception gives 0, so the first flag saves asking the JVM.
@@ -74,15 +87,21 @@ wire! {
     TOKENS_AT_ONCE = 64;
 }
 
-const _: () = assert!(lane::LARGEST_RING <= 1 << 16 && mailbox::BATCH < OBSERVED as usize && INDEX_MASK < LATE);
+const _: () = assert!(INDEX_MASK < LATE);
 
-/// All that Java needs to run a callback.
 #[inline]
-pub fn envelope(tag: Tag, index: u32, status: i32) -> u64 {
-    let flag = match (tag.role(), tag.kind()) {
-        (Role::Stock, Kind::Event) => 0,
-        (Role::Own, Kind::Event) => OWN_HANDLER,
-        _ => HAND_BACK,
-    };
-    u64::from(status as u32) << 32 | u64::from(flag | index)
+pub fn envelope(index: u32, status: i32) -> u64 {
+    u64::from(status as u32) << 32 | u64::from(index)
+}
+
+pub fn description(queue: &Queue) -> u64 {
+    let quirks = queue.context.quirks;
+    let flags = [
+        (queue.is_in_order(), QUEUE_IS_IN_ORDER),
+        (queue.is_profiled(), QUEUE_IS_PROFILED),
+        (quirks.hides_failure_from_queries, QUEUE_HIDES_FAILURE),
+        (quirks.flush_runs_commands, QUEUE_RUNS_IN_FLUSH),
+    ];
+    u64::from(queue.serial) << 32
+        | flags.iter().filter(|(holds, _)| *holds).map(|&(_, flag)| u64::from(flag)).sum::<u64>()
 }

@@ -2,7 +2,6 @@
 
 pub mod gate;
 pub mod hooks;
-pub mod lane;
 pub mod mailbox;
 pub mod pages;
 pub mod pool;
@@ -21,4 +20,14 @@ pub use sync::lock;
 #[inline(always)]
 pub fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}
+
+/// Hints that memory which another core wrote last is about to be used. Any number is safe to pass.
+#[inline(always)]
+pub fn prefetch(_address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint, and never faults.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+    }
 }

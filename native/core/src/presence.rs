@@ -1,4 +1,4 @@
-//! A thread's mark that it is inside a section which another thread may want to wait out.
+//! A thread's mark that it is inside a section that another thread must know of.
 //!
 //! The owner marks, fences, then reads a flag; the other thread sets the flag, fences, then reads the marks. So
 //! either the owner sees the flag or the other thread sees the mark, and no cache line is shared in between.
@@ -7,12 +7,8 @@ use std::sync::atomic::compiler_fence;
 
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicU64, fence};
-use crate::sync::yield_now;
 
-const DEPTH: u64 = u32::MAX as u64;
-const VISIT: u64 = DEPTH + 1;
-
-/// Visits ended in the high half, nesting depth in the low half. Only one thread at a time may enter.
+/// The depth of nesting. Only one thread at a time may enter.
 #[derive(Default)]
 pub struct Presence(AtomicU64);
 
@@ -22,7 +18,7 @@ pub struct Inside<'a>(&'a Presence);
 impl Presence {
     #[inline]
     pub fn enter(&self) -> Inside<'_> {
-        let is_nested = self.0.load(Relaxed) & DEPTH != 0;
+        let is_nested = self.0.load(Relaxed) != 0;
         let inside = self.mark();
         if !is_nested {
             fence(SeqCst);
@@ -46,15 +42,7 @@ impl Presence {
     }
 
     pub fn is_inside(&self) -> bool {
-        self.0.load(Acquire) & DEPTH != 0
-    }
-
-    /// Waits until the visit under way, if any, has ended. For sections that neither nest nor block.
-    pub fn wait_out(&self) {
-        let seen = self.0.load(Acquire);
-        while seen & DEPTH != 0 && self.0.load(Acquire) == seen {
-            yield_now();
-        }
+        self.0.load(Acquire) != 0
     }
 
     #[inline]
@@ -68,6 +56,6 @@ impl Drop for Inside<'_> {
     #[inline]
     fn drop(&mut self) {
         let count = &self.0.0;
-        count.store(count.load(Relaxed).wrapping_add(VISIT - 1), Release);
+        count.store(count.load(Relaxed) - 1, Release);
     }
 }

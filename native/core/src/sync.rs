@@ -3,14 +3,10 @@
 #[cfg(feature = "loom")]
 pub use loom::{
     cell::UnsafeCell,
-    sync::{Condvar, Mutex, MutexGuard, atomic},
-    thread::yield_now,
+    sync::{Mutex, MutexGuard, atomic},
 };
 #[cfg(not(feature = "loom"))]
-pub use std::{
-    sync::{Condvar, Mutex, MutexGuard, atomic},
-    thread::yield_now,
-};
+pub use std::sync::{Mutex, MutexGuard, atomic};
 
 /// The standard cell behind loom's interface.
 #[cfg(not(feature = "loom"))]

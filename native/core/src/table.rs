@@ -66,16 +66,10 @@ impl<Payload: Default> Table<Payload> {
         self.slots.page(number)
     }
 
-    /// Hints that the slots after this one will be written soon. They were last written by another core, and callbacks
-    /// mostly come in the order of their slots.
+    /// Callbacks mostly come in the order of their slots, so those after this one will be needed soon.
     #[inline(always)]
-    pub fn prefetch_after(&self, _slot: &Slot<Payload>) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch is a hint, and never faults.
-        unsafe {
-            let ahead = std::ptr::from_ref(_slot).wrapping_add(6);
-            std::arch::asm!("prefetchw [{}]", in(reg) ahead, options(nostack, readonly, preserves_flags));
-        }
+    pub fn prefetch_after(&self, slot: &Slot<Payload>) {
+        crate::prefetch(std::ptr::from_ref(slot).wrapping_add(6).addr());
     }
 
     /// Every slot that is armed and not yet recycled.

@@ -26,15 +26,11 @@ impl Kind {
 pub enum Role {
     /// A handler given to LWJGL's API. It follows its context's route.
     Stock,
-    /// A handler given to Clarion's API, which chose where it runs.
-    Own,
-    /// No handler: the slot keeps an event's outcome.
-    Ticket,
+    /// No handler: the slot keeps an event's outcome for a mailbox or a ticket.
+    Witness,
     /// A message on its way through a mailbox.
     Copy,
-    /// A `Runnable` on its way through a mailbox.
-    Task,
-    /// No callback: a hook's Java listener, or an event that a future keeps alive.
+    /// No callback: a hook's Java listener, or an event that is only kept alive.
     Parked,
 }
 
@@ -45,7 +41,15 @@ impl Tag {
     pub const ROLE_SHIFT: u32 = 3;
     /// The event's queue has profiling, and a trace wants its times.
     pub const PROFILED: u32 = 1 << 6;
-    pub const SITE_SHIFT: u32 = 7;
+    /// A witness tells its mailbox which event has ended, since that has no order to ask in.
+    pub const HINTS: u32 = 1 << 7;
+    /// A witness stands for a handler that Java keeps, in what observers are told.
+    pub const OF_HANDLER: u32 = 1 << 8;
+    /// That handler was registered earlier.
+    pub const IS_LATECOMER: u32 = 1 << 9;
+    /// The game may have released the event already, so the slot must retain it.
+    pub const KEEPS_EVENT: u32 = 1 << 10;
+    pub const SITE_SHIFT: u32 = 11;
 
     #[inline]
     pub fn new(kind: Kind, role: Role) -> Self {
@@ -69,22 +73,33 @@ impl Tag {
     pub fn role(self) -> Role {
         match self.0 >> Self::ROLE_SHIFT & 7 {
             0 => Role::Stock,
-            1 => Role::Own,
-            2 => Role::Ticket,
-            3 => Role::Copy,
-            4 => Role::Task,
+            1 => Role::Witness,
+            2 => Role::Copy,
             _ => Role::Parked,
         }
     }
 
-    /// Whether the slot holds a game's handler, which statistics and hooks tell of.
+    /// Whether the slot holds a game's handler, which statistics count.
     #[inline]
     pub fn is_handler(self) -> bool {
-        matches!(self.role(), Role::Stock | Role::Own)
+        self.role() == Role::Stock
     }
 
-    pub fn is_profiled(self) -> bool {
-        self.0 & Self::PROFILED != 0
+    #[inline]
+    pub fn is_witness(self) -> bool {
+        self.role() == Role::Witness
+    }
+
+    /// Whether hooks, the timeline and diagnostics tell of the slot.
+    #[inline]
+    pub fn is_observed(self) -> bool {
+        self.is_handler() || self.has(Self::OF_HANDLER)
+    }
+
+    /// Whether it has any of these.
+    #[inline]
+    pub fn has(self, flags: u32) -> bool {
+        self.0 & flags != 0
     }
 
     /// The label of where the handler was registered, or 0.

@@ -1,7 +1,5 @@
 //! Model checks of the token table, the shutdown gate and the mailbox, over thread interleavings.
 
-use std::time::Duration;
-
 use clarion_core::gate::Gate;
 use clarion_core::mailbox::Mailbox;
 use clarion_core::presence::Presence;
@@ -11,7 +9,7 @@ use clarion_core::tag::{Kind, Role, Tag};
 use clarion_core::token::Token;
 use loom::cell::UnsafeCell;
 use loom::sync::Arc;
-use loom::sync::atomic::Ordering::Relaxed;
+use loom::sync::atomic::Ordering::{Acquire, Relaxed};
 use loom::sync::atomic::{AtomicBool, AtomicU32};
 use loom::thread;
 
@@ -197,87 +195,56 @@ fn nobody_is_in_the_jvm_once_the_closed_gate_is_seen_empty() {
     });
 }
 
-const ID: u32 = 7;
-
-struct Post {
-    mailbox: Mailbox,
-    senders: [Presence; 2],
-}
-
-impl Post {
-    fn new() -> Arc<Self> {
-        let post = Arc::new(Self { mailbox: Mailbox::default(), senders: Default::default() });
-        post.mailbox.open(ID);
-        // Makes the page of lanes here: its cell is not one of loom's.
-        assert!(post.send(0, 0));
-        assert_eq!(post.drain(), [0]);
-        post
-    }
-
-    fn send(&self, lane: usize, envelope: u64) -> bool {
-        // SAFETY: in each model one thread at a time uses a lane.
-        unsafe { self.mailbox.send(ID, lane, self.senders[lane].enter(), envelope) }
-    }
-
-    fn sender(post: &Arc<Self>, lane: usize, envelopes: &'static [u64]) -> thread::JoinHandle<Vec<u64>> {
-        let post = post.clone();
-        thread::spawn(move || envelopes.iter().copied().filter(|&envelope| !post.send(lane, envelope)).collect())
-    }
-
-    fn drain(&self) -> Vec<u64> {
-        let mut read = Vec::new();
-        self.mailbox.admit();
-        // SAFETY: only the model's main thread reads.
-        while let Some(batch) = unsafe { self.mailbox.next_batch() } {
-            read.extend(batch.ring.cells[batch.places.clone()].iter().map(|cell| cell.load(Relaxed)));
-            self.mailbox.consume(batch.places.len());
-        }
-        read
-    }
-}
-
-/// With three threads or a ring, the unbounded search takes minutes.
+/// With three threads, the unbounded search takes minutes.
 fn bounded_model(model: impl Fn() + Send + Sync + 'static) {
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound = Some(3);
     builder.check(model);
 }
 
-#[test]
-fn a_ring_that_wraps_and_spills_keeps_order() {
-    bounded_model(|| {
-        let post = Post::new();
-        let sender = Post::sender(&post, 0, &[1, 2, 3, 4]);
-        let mut read = [post.drain(), post.drain()].concat();
-        assert_eq!(sender.join().unwrap(), []);
-        read.extend(post.drain());
-        assert_eq!(read, [1, 2, 3, 4]);
-    });
+const ID: u32 = 7;
+
+fn open_mailbox() -> Arc<Mailbox> {
+    let mailbox = Arc::new(Mailbox::default());
+    mailbox.open(ID);
+    mailbox
+}
+
+/// Takes as many as the count shows, as Java does.
+fn drain(mailbox: &Mailbox) -> Vec<u64> {
+    let mut room = vec![0; mailbox.accepted[0].load(Acquire) as usize];
+    assert_eq!(mailbox.take(&mut room), room.len());
+    room
 }
 
 #[test]
 fn closing_loses_nothing_and_doubles_nothing() {
     bounded_model(|| {
-        let post = Post::new();
-        let senders = [Post::sender(&post, 0, &[1]), Post::sender(&post, 1, &[2])];
-        post.mailbox.close(post.senders.iter());
-        let mut all = post.drain();
-        // SAFETY: closed, and this is the reader.
-        unsafe { post.mailbox.free_rings() };
-        all.extend(senders.into_iter().flat_map(|refused| refused.join().unwrap()));
+        let mailbox = open_mailbox();
+        let senders = [1, 2].map(|envelope| {
+            let mailbox = mailbox.clone();
+            thread::spawn(move || (!mailbox.send(ID, envelope, true)).then_some(envelope))
+        });
+        mailbox.close();
+        let mut all = drain(&mailbox);
+        all.extend(senders.into_iter().filter_map(|refused| refused.join().unwrap()));
         all.sort_unstable();
         assert_eq!(all, [1, 2]);
     });
 }
 
-/// Loom's timeouts never expire, so a lost wake-up is a deadlock.
+/// A witness's news lies outside the mailbox's lock.
 #[test]
-fn a_sleeping_reader_is_woken() {
-    bounded_model(|| {
-        let post = Post::new();
-        let sender = Post::sender(&post, 1, &[1]);
-        post.mailbox.sleep(ID, Duration::MAX, post.senders.iter());
-        assert_eq!(post.drain(), [1]);
-        sender.join().unwrap();
+fn a_reader_that_missed_the_news_is_woken() {
+    loom::model(|| {
+        let (mailbox, news) = (open_mailbox(), Arc::new(AtomicBool::new(false)));
+        let (sending, told) = (mailbox.clone(), news.clone());
+        let sender = thread::spawn(move || {
+            told.store(true, Relaxed);
+            sending.must_wake()
+        });
+        mailbox.announce_sleep();
+        let has_seen = news.load(Relaxed);
+        assert!(sender.join().unwrap() || has_seen);
     });
 }

@@ -17,7 +17,7 @@ use opencl3::program::{
 };
 
 use crate::driver::{self, Id, Outcome};
-use crate::handle::{Event, Handle, Program};
+use crate::handle::{Event, Handle, Owned, Program};
 
 /// Which `clGet*Info` is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,14 @@ pub(crate) fn try_write() -> Option<RwLockWriteGuard<'static, Records>> {
 /// Whether the object of the context with this serial is gone, and only its answers are left.
 pub fn are_all_that_is_left(context: u32, object: Id) -> bool {
     read().contains_key(&(context, object))
+}
+
+/// # Safety
+/// The event must be alive, unless it has been exchanged for its answers.
+pub unsafe fn retain_unless_gone(context: u32, event: Id) -> Outcome<Owned<Event>> {
+    let records = read();
+    // SAFETY: as the caller promises; and no event is exchanged while the records are read.
+    if records.contains_key(&(context, event)) { Err(CL_INVALID_EVENT) } else { unsafe { Handle::new(event) }.retain() }
 }
 
 /// A `clGet*Info` for an object that the game has released.
@@ -140,8 +148,9 @@ impl Answers {
         Self::Program(OF_PROGRAMS.map(|name| (Topic::Program, name)).into_iter().chain(of_builds).map(answer).collect())
     }
 
-    pub(crate) fn event_status(&self) -> Option<i32> {
-        Some(i32::from_ne_bytes(self.to(Topic::Event, CL_EVENT_COMMAND_EXECUTION_STATUS).ok()?.try_into().ok()?))
+    pub(crate) fn event_status(&self) -> Outcome<i32> {
+        let bytes = self.to(Topic::Event, CL_EVENT_COMMAND_EXECUTION_STATUS)?;
+        bytes.try_into().map(i32::from_ne_bytes).map_err(|_| CL_INVALID_EVENT)
     }
 
     pub(crate) fn command(&self) -> Option<(Id, u32, u64, u64)> {

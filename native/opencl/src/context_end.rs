@@ -44,7 +44,7 @@ pub fn release_last(context: Owned<Context>, Profile { serial, quirks, .. }: Pro
     if quirks.answers_in_callbacks || !host().is_in_callback() {
         user_events::look(Some(serial));
         if quirks.is_silent_on_failure {
-            events::find_failures(serial);
+            events::find_failures(serial, quirks.answers_in_callbacks);
         }
         exchange_for_answers(serial, quirks.answers_in_callbacks);
     }
@@ -83,7 +83,7 @@ pub fn free_message_handlers(serial: u32) {
 /// The driver has destroyed the context and all its objects, so it makes no more callbacks for them.
 extern "system" fn destroyed(context: Id, serial: u64) {
     contain(|| {
-        contexts::forget(context, serial as u32);
+        forget(context, serial as u32);
         for token in host().registrations(serial as u32) {
             // An event that was exchanged for its answers had ended, and its handler is still owed that news.
             match host::inspect(token, |it| it.subject.event().and_then(Held::status)) {
@@ -109,10 +109,15 @@ impl Lingering {
         if any(self.serial, |it| it.is_waiting && !matches!(it.subject, Subject::Context(_))) {
             return Some(self);
         }
-        contexts::forget(self.context, self.serial);
+        forget(self.context, self.serial);
         free_message_handlers(self.serial);
         None
     }
+}
+
+fn forget(context: Id, serial: u32) {
+    contexts::forget(context, serial);
+    user_events::forget_context(serial);
 }
 
 fn destroy(context: Owned<Context>) -> i32 {

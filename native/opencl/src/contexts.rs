@@ -30,8 +30,8 @@ struct State {
     references: u32,
     error_handler: Option<Token>,
     printf_handler: Option<Token>,
-    /// The queue of each event that the game was given and has not looked up.
-    unclaimed_events: FxHashMap<Id, Id>,
+    /// The queue, and the place in it, of each event that the game was given and has not looked up.
+    unclaimed_events: FxHashMap<Id, (Id, u64)>,
 }
 
 static CONTEXTS: Lazy<DashMap<Id, State, FxBuildHasher>> = Lazy::new(DashMap::default);
@@ -92,11 +92,6 @@ pub(crate) fn count_release(context: Id) -> Option<Profile> {
     })?
 }
 
-/// Whether the game holds a context at this address.
-pub fn is_held(context: Id) -> bool {
-    with(context, |state| state.references > 0).unwrap_or(false)
-}
-
 pub fn set_error_handler(context: Id, handler: Token) {
     with(context, |state| state.error_handler = Some(handler));
 }
@@ -125,14 +120,16 @@ pub fn remove_routes_to(mailbox: u32) {
     REVISION.fetch_add(1, Release);
 }
 
-pub fn add_unclaimed_event(context: Id, queue: Id, event: Id) {
-    with(context, |state| state.unclaimed_events.insert(event, queue));
+pub fn add_unclaimed_event(context: Id, queue: Id, event: Id, order: u64) {
+    with(context, |state| state.unclaimed_events.insert(event, (queue, order)));
 }
 
-/// True, once, for an event that was added with this queue.
-pub fn claim_event(context: Id, queue: Id, event: Id) -> bool {
-    let claim = |events: &mut FxHashMap<Id, Id>| events.get(&event) == Some(&queue) && events.remove(&event).is_some();
-    with(context, |state| claim(&mut state.unclaimed_events)).unwrap_or(false)
+/// The order, once, of an event that was added with this queue.
+pub fn claim_event(context: Id, queue: Id, event: Id) -> Option<u64> {
+    with(context, |state| {
+        let order = state.unclaimed_events.get(&event).filter(|(own, _)| *own == queue)?.1;
+        state.unclaimed_events.remove(&event).map(|_| order)
+    })?
 }
 
 /// Holds a lock of the map, so `work` must not call anything that can call back.

@@ -81,12 +81,14 @@ functions! {
     clGetPlatformInfo(platform: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetDeviceInfo(device: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetContextInfo(context: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
+    clGetCommandQueueInfo(queue: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetMemObjectInfo(buffer: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetEventInfo(event: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetEventProfilingInfo(event: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetProgramInfo(program: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetProgramBuildInfo(program: Id, device: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
 
+    clFlush(queue: Id) -> i32;
     clSetEventCallback(event: Id, awaited: i32, function: EventCallback, data: u64) -> i32;
     clSetUserEventStatus(event: Id, status: i32) -> i32;
     clSetContextDestructorCallback(context: Id, function: extern "system" fn(Id, u64), data: u64) -> i32;

@@ -5,7 +5,7 @@ use opencl3::event::CL_COMPLETE;
 
 use crate::driver::{EventCallback, Id, Outcome};
 use crate::handle::{Event, Handle};
-use crate::host::{self, host};
+use crate::host::{self, Registration, host};
 use crate::quirks::Quirks;
 use crate::{alarm, queue_poller, user_events};
 
@@ -48,7 +48,7 @@ pub unsafe fn listen(target: Target, quirks: Quirks, token: Token, callback: Eve
 pub fn status_if_late(target: Target, quirks: Quirks, passed: Option<i32>) -> Option<i32> {
     let reached = |status: i32| if status < CL_COMPLETE { status } else { target.awaited };
     match passed {
-        Some(CL_COMPLETE) => Some(target.event.status().map_or(CL_COMPLETE, reached)),
+        Some(CL_COMPLETE) => Some(target.event.status().map_or(CL_COMPLETE, |status| status.min(CL_COMPLETE))),
         None if quirks.ignores_late_registration => {
             target.event.status().filter(|&it| it <= target.awaited).map(reached)
         }
@@ -57,9 +57,11 @@ pub fn status_if_late(target: Target, quirks: Quirks, passed: Option<i32>) -> Op
 }
 
 /// Passes on the failures of a context whose driver is silent about them. Returns how many events are still pending.
-pub(crate) fn find_failures(context: u32) -> usize {
+/// `may_wait` if the caller can be held up by a handler that is running for the same event.
+pub(crate) fn find_failures(context: u32, may_wait: bool) -> usize {
     let is_pending = |&token: &Token| {
-        let status = host::inspect(token, |it| it.subject.event().filter(|_| it.is_waiting)?.status()).flatten();
+        let asks = |it: Registration| it.is_waiting && (may_wait || !it.runs_in_callback);
+        let status = host::inspect(token, |it| it.subject.event().filter(|_| asks(it))?.status()).flatten();
         status.filter(|&status| status < CL_COMPLETE).inspect(|&status| host::settle_untold(token, status));
         status.is_some_and(|status| status > CL_COMPLETE)
     };

@@ -11,6 +11,7 @@ use crate::driver::{self, EventCallback, Id, Outcome, check};
 pub enum Platform {}
 pub enum Device {}
 pub enum Context {}
+pub enum CommandQueue {}
 pub enum Buffer {}
 pub enum Event {}
 pub enum Program {}
@@ -56,6 +57,7 @@ class!(Platform, clGetPlatformInfo);
 class!(Device, clGetDeviceInfo);
 class!(Buffer, clGetMemObjectInfo);
 class!(Context, clGetContextInfo, clRetainContext, clReleaseContext);
+class!(CommandQueue, clGetCommandQueueInfo, clRetainCommandQueue, clReleaseCommandQueue);
 class!(Event, clGetEventInfo, clRetainEvent, clReleaseEvent);
 class!(Program, clGetProgramInfo, clRetainProgram, clReleaseProgram);
 
@@ -135,6 +137,13 @@ impl Handle<'_, Event> {
     pub(crate) fn set_user_status(self, status: i32) -> i32 {
         // SAFETY: the event is alive. The driver refuses one that is no user event, or is set already.
         unsafe { driver::clSetUserEventStatus(self.0, status) }
+    }
+}
+
+impl Handle<'_, CommandQueue> {
+    pub(crate) fn flush(self) -> i32 {
+        // SAFETY: the queue is alive.
+        unsafe { driver::clFlush(self.0) }
     }
 }
 

@@ -109,7 +109,7 @@ impl<C: Counted> Held<C> {
 impl Held<Event> {
     /// What the driver says or said. `None` if the event is only borrowed, or the driver does not say.
     pub(crate) fn status(&self) -> Option<i32> {
-        self.with_object(|event| event.status()).unwrap_or_else(|| self.recorded(Answers::event_status))
+        self.with_object(|event| event.status()).unwrap_or_else(|| self.recorded(|answers| answers.event_status().ok()))
     }
 
     /// The status as the driver's callback for `event` finds it.

@@ -3,7 +3,7 @@
 use clarion_core::token::Token;
 use once_cell::sync::OnceCell;
 
-use crate::driver::EventCallback;
+use crate::driver::{EventCallback, Id};
 use crate::held::Held;
 use crate::subject::Subject;
 
@@ -15,8 +15,6 @@ pub struct Registration<'a> {
     pub is_waiting: bool,
     /// Its handler runs inside the driver's callback.
     pub runs_in_callback: bool,
-    /// What the driver would call for an event, with the token.
-    pub callback: EventCallback,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,11 +32,16 @@ pub trait Host: Sync {
     fn stage(&self, token: Token) -> Stage;
     /// Calls `look` if the registration is waiting, or has kept its subject.
     fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration));
+    /// What the driver is to call, with the token, for a handler's event.
+    fn event_callback(&self) -> EventCallback;
 
     /// Passes on the status of a registration's event, in the driver's place. A handler runs on another thread.
     fn settle(&self, token: Token, status: i32);
     /// The same, but a handler may run on the calling thread.
     fn settle_here(&self, token: Token, status: i32);
+    /// Gives a new context, by its address and serial, the error handler that these arguments of its creation stand
+    /// for. If the creation failed, the handler is freed.
+    fn adopt_error_handler(&self, notify: usize, data: usize, context: Option<(Id, u32)>);
     /// Frees a registration that will never be called.
     fn cancel(&self, token: Token);
 

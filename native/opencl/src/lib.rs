@@ -6,6 +6,7 @@
 
 mod alarm;
 pub mod answers;
+pub mod asking;
 mod context_end;
 pub mod contexts;
 pub mod driver;
@@ -17,10 +18,11 @@ pub mod host;
 pub mod kernels;
 pub mod programs;
 mod queue_poller;
-mod queues;
+pub mod queues;
 pub mod quirks;
 pub mod subject;
 pub mod user_events;
+pub mod waiters;
 mod watcher;
 
 pub use opencl3::error_codes::error_text;

@@ -1,4 +1,5 @@
-//! Hearing of many commands through few driver callbacks, for a driver that charges microseconds for each.
+//! Runs many handlers on few driver callbacks, for a driver that charges microseconds for each. A mailbox needs none
+//! of this, since its drain asks.
 //!
 //! The registrations of an in-order queue form a chain, of which only the head needs watching: nothing behind it can
 //! finish first. While commands finish in quick succession one thread polls the heads; otherwise it leaves a driver
@@ -146,12 +147,12 @@ fn leave_to_driver(queue: Id) -> bool {
     }
     let unwatched = |link: &mut Link| (!std::mem::replace(&mut link.has_driver_callback, true)).then_some(link.token);
     let Some(head) = CHAINS.get_mut(&queue).and_then(|mut chain| unwatched(chain.front_mut()?)) else { return true };
-    set_callback(head, |_| head_ended, queue).is_some()
+    set_callback(head, head_ended, queue).is_some()
 }
 
 /// Gives a registration its own driver callback. False if the driver refuses.
 fn give_back(token: Token) -> bool {
-    set_callback(token, |own| own, token.0).unwrap_or_else(|| {
+    set_callback(token, host().event_callback(), token.0).unwrap_or_else(|| {
         // The event has ended, and only its answers are left.
         let status = host::inspect(token, |it| it.subject.event()?.status()).flatten();
         status.inspect(|&status| host().settle(token, status));
@@ -160,12 +161,10 @@ fn give_back(token: Token) -> bool {
 }
 
 /// Whether the driver accepts; `None` if the registration has no event any more.
-fn set_callback(token: Token, choose: fn(EventCallback) -> EventCallback, data: u64) -> Option<bool> {
-    let retain =
-        |it: host::Registration| Some((it.subject.event()?.with_object(|event| event.retain().ok())??, it.callback));
-    let (event, own) = host::inspect(token, retain)??;
-    // SAFETY: a registration's own callback takes its token, and `head_ended` any number.
-    Some(unsafe { event.handle().set_callback(CL_COMPLETE, choose(own), data) }.is_ok())
+fn set_callback(token: Token, function: EventCallback, data: u64) -> Option<bool> {
+    let event = host::inspect(token, |it| it.subject.event()?.with_object(|event| event.retain().ok())?)??;
+    // SAFETY: the host's callback takes any token, and `head_ended` any number.
+    Some(unsafe { event.handle().set_callback(CL_COMPLETE, function, data) }.is_ok())
 }
 
 fn queues() -> Vec<Id> {

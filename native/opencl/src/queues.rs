@@ -1,46 +1,70 @@
-//! What is kept for each command queue that the game holds.
+//! The command queues that the game holds.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use dashmap::DashMap;
 use once_cell::sync::Lazy;
-use opencl3::command_queue::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 use rustc_hash::FxBuildHasher;
 
+use crate::contexts::{self, Profile};
 use crate::driver::Id;
+use crate::handle::{CommandQueue, Owned};
 
-#[derive(Clone, Copy)]
+/// Owns the reference that the queue was created with, so the game's counts read as they would without Clarion, and a
+/// queue that Clarion is flushing cannot be destroyed meanwhile.
 pub struct Queue {
-    pub context: Id,
-    pub is_in_order: bool,
-    /// When one of its commands last waited for another command, by the clock of `user_events`.
-    pub last_waited: u64,
-    /// The game's own.
-    references: u32,
+    pub(crate) handle: Owned<CommandQueue>,
+    /// Tells this queue from an earlier one at the same address. Never 0.
+    pub serial: u32,
+    pub context: Profile,
+    properties: u64,
 }
 
-static QUEUES: Lazy<DashMap<Id, Queue, FxBuildHasher>> = Lazy::new(DashMap::default);
+/// Each with the game's count of references.
+static QUEUES: Lazy<DashMap<Id, (Arc<Queue>, u32), FxBuildHasher>> = Lazy::new(DashMap::default);
 
-pub fn begin(queue: Id, context: Id, properties: u64) {
-    let is_in_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
-    QUEUES.insert(queue, Queue { context, is_in_order, last_waited: 0, references: 1 });
+impl Queue {
+    pub fn is_in_order(&self) -> bool {
+        self.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0
+    }
+
+    pub fn is_profiled(&self) -> bool {
+        self.properties & CL_QUEUE_PROFILING_ENABLE != 0
+    }
 }
 
-pub fn is_in_order(queue: Id) -> bool {
-    QUEUES.get(&queue).is_some_and(|queue| queue.is_in_order)
+pub(crate) fn begin(handle: Owned<CommandQueue>, context: Id, properties: u64) {
+    static MADE: AtomicU32 = AtomicU32::new(0);
+    let (id, serial) = (handle.handle().id(), 1 + MADE.fetch_add(1, Relaxed) % u32::MAX);
+    let queue = Arc::new(Queue { handle, serial, context: contexts::profile(context), properties });
+    // An earlier queue at this address was released by native code, so its reference is not Clarion's to release.
+    std::mem::forget(QUEUES.insert(id, (queue, 1)));
 }
 
-pub fn note_wait(queue: Id, now: u64) {
-    QUEUES.alter(&queue, |_, queue| Queue { last_waited: now, ..queue });
+pub fn find(queue: Id) -> Option<Arc<Queue>> {
+    QUEUES.get(&queue).map(|entry| entry.0.clone())
 }
 
-pub fn count_retain(queue: Id) {
-    QUEUES.alter(&queue, |_, queue| Queue { references: queue.references + 1, ..queue });
+pub(crate) fn is_in_order(queue: Id) -> bool {
+    QUEUES.get(&queue).is_some_and(|entry| entry.0.is_in_order())
 }
 
-/// What was kept, if this is the game's last reference.
-pub fn count_release(queue: Id) -> Option<Queue> {
-    let is_last = |_: &Id, queue: &mut Queue| {
-        queue.references -= 1;
-        queue.references == 0
+pub(crate) fn all_in(context: u32) -> Vec<Arc<Queue>> {
+    QUEUES.iter().filter(|entry| entry.0.context.serial == context).map(|entry| entry.0.clone()).collect()
+}
+
+pub(crate) fn count_retain(queue: Id) {
+    QUEUES.alter(&queue, |_, (queue, references)| (queue, references + 1));
+}
+
+/// The queue, if this is the game's last reference.
+pub(crate) fn count_release(queue: Id) -> Option<Arc<Queue>> {
+    let is_last = |_: &Id, (_, references): &mut (Arc<Queue>, u32)| {
+        *references -= 1;
+        *references == 0
     };
-    QUEUES.remove_if_mut(&queue, is_last).map(|(_, queue)| queue)
+    QUEUES.remove_if_mut(&queue, is_last).map(|(_, (queue, _))| queue)
 }

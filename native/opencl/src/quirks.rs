@@ -16,6 +16,8 @@ pub struct Quirks {
     pub answers_in_callbacks: bool,
     /// It passes `CL_COMPLETE` to the callback of an event that failed.
     pub passes_zero_for_failure: bool,
+    /// A query says `CL_COMPLETE` for a command that failed, so only a callback hears of that.
+    pub hides_failure_from_queries: bool,
     /// It makes no callback for an event that fails.
     pub is_silent_on_failure: bool,
     /// It makes no callback for an event that has already ended.
@@ -29,6 +31,10 @@ pub struct Quirks {
     pub needs_abandoned_events_failed: bool,
     /// Releasing a queue waits for the queue's commands, also those behind an unset user event.
     pub waits_in_queue_release: bool,
+    /// `clFlush` runs the commands on its caller, and blocks on an unset user event.
+    pub flush_runs_commands: bool,
+    /// The commands behind a user event that fails may never end.
+    pub strands_commands_on_failure: bool,
     /// Each event callback costs the enqueueing thread microseconds.
     pub has_costly_callbacks: bool,
     /// It crashes if a context's last reference goes inside a callback.
@@ -51,12 +57,6 @@ impl Quirks {
             Some(Self::of_platform(&String::from_utf8_lossy(&name), &String::from_utf8_lossy(&version)))
         };
         ask().unwrap_or_default()
-    }
-
-    /// Whether Clarion needs a reference of its own to an event that the driver has yet to call back for.
-    #[inline]
-    pub(crate) fn needs_event_kept(self) -> bool {
-        self.is_silent_on_failure || self.drops_event_before_callback || self.has_costly_callbacks
     }
 
     fn of_platform(name: &str, version: &str) -> Self {
@@ -83,16 +83,26 @@ impl Quirks {
                 ..tried
             }
         } else if is("Intel") {
-            Self { needs_abandoned_events_failed: true, drops_event_before_callback: true, ..tried }
+            Self {
+                needs_abandoned_events_failed: true,
+                drops_event_before_callback: true,
+                hides_failure_from_queries: true,
+                ..tried
+            }
         } else if is("AMD") {
             Self { needs_abandoned_events_failed: true, waits_in_queue_release: true, ..tried }
         } else if is("Oclgrind") {
             // Setting one hangs.
-            Self { has_context_destructor: false, ignores_late_registration: true, ..tried }
+            Self { has_context_destructor: false, ignores_late_registration: true, flush_runs_commands: true, ..tried }
         } else if is("rusticl") {
             Self { is_silent_on_failure: true, answers_in_callbacks: false, aborts_on_native_kernels: true, ..tried }
         } else if is("Clover") {
-            Self { is_silent_on_failure: true, callbacks_are_references: true, ..tried }
+            Self {
+                is_silent_on_failure: true,
+                callbacks_are_references: true,
+                strands_commands_on_failure: true,
+                ..tried
+            }
         } else if is("OpenCLOn12") {
             Self { drops_event_before_callback: true, ..plain }
         } else {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use opencl3::event::CL_COMPLETE;
 
 use crate::driver::{Id, Outcome};
-use crate::handle::{Event, Handle, Program};
+use crate::handle::{Event, Handle, Owned, Program};
 use crate::held::Held;
 use crate::quirks::Quirks;
 
@@ -63,18 +63,28 @@ impl Subject {
 
 impl EventWait {
     /// `is_needed_later` if the event will be used outside the driver's callback. Only then, or for a quirk, is it
-    /// retained: OpenCL keeps an event alive until its callbacks have returned.
+    /// retained: OpenCL keeps an event alive until its callbacks have returned. A driver may skip the callback for an
+    /// earlier status than the end, so there a reference could stay for ever.
     #[inline(always)]
-    pub fn new(event: Handle<Event>, quirks: Quirks, is_needed_later: bool) -> Outcome<Self> {
-        let keeps = is_needed_later || quirks.needs_event_kept();
-        Ok(Self {
-            event: if keeps { Held::owned(event.retain()?) } else { Held::borrowed(event.id()) },
-            asking: match quirks {
-                Quirks { passes_zero_for_failure: true, .. } => Asking::Needed,
-                Quirks { answers_in_callbacks: true, .. } => Asking::Allowed,
-                _ => Asking::Never,
-            },
-        })
+    pub fn new(event: Handle<Event>, awaited: i32, quirks: Quirks, is_needed_later: bool) -> Outcome<Self> {
+        let is_watched = is_needed_later || quirks.is_silent_on_failure || quirks.has_costly_callbacks;
+        let keeps = quirks.drops_event_before_callback || is_watched && awaited == CL_COMPLETE;
+        Ok(Self::of(if keeps { Held::owned(event.retain()?) } else { Held::borrowed(event.id()) }, quirks))
+    }
+
+    #[inline]
+    pub fn owning(event: Owned<Event>, quirks: Quirks) -> Self {
+        Self::of(Held::owned(event), quirks)
+    }
+
+    #[inline(always)]
+    fn of(event: Held<Event>, quirks: Quirks) -> Self {
+        let asking = match quirks {
+            Quirks { passes_zero_for_failure: true, .. } => Asking::Needed,
+            Quirks { answers_in_callbacks: true, .. } => Asking::Allowed,
+            _ => Asking::Never,
+        };
+        Self { event, asking }
     }
 
     pub fn answers_in_callback(&self) -> bool {

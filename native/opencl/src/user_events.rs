@@ -2,8 +2,8 @@
 //! some drivers would hang. But native code may still hold the event and set it. So it is failed only once the
 //! driver's reference count shows that nobody else has it, or when a queue's release would hang on it.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use clarion_core::lock;
@@ -20,6 +20,7 @@ use crate::driver::Id;
 use crate::handle::{Event, Handle, Owned};
 use crate::host::{self, Stage, host};
 use crate::queues::{self, Queue};
+use crate::waiters::{self, Waiters};
 
 /// The status of a user event that nobody can set any more.
 pub const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
@@ -27,14 +28,11 @@ pub const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 #[derive(Default)]
 struct Unset {
     profile: Profile,
-    /// The registrations that keep it alive.
+    /// Its registrations, most of which keep it alive.
     holders: Vec<Token>,
     /// How many callbacks the driver has yet to make for it.
     callbacks: u32,
-    /// The queues with a command that names it in its wait list.
-    waiting_queues: FxHashSet<Id>,
-    /// When the first such command was enqueued, by [`CLOCK`].
-    first_awaited: Option<u64>,
+    waiters: Waiters,
 }
 
 /// An event that the game has released unset, with the reference that was the game's.
@@ -42,20 +40,20 @@ struct Released(Owned<Event>, Unset);
 
 static HELD_BY_GAME: Lazy<DashMap<Id, Unset, FxBuildHasher>> = Lazy::new(DashMap::default);
 static RELEASED: Mutex<Vec<Arc<Released>>> = Mutex::new(Vec::new());
-/// How many there are of both. While there is none, a wait list is of no interest.
+/// What waits for events that will never end, each with its context's serial.
+static STRANDED: Mutex<Vec<(u32, Waiters)>> = Mutex::new(Vec::new());
+/// How many there are of all three. While there is none, a wait list is of no interest.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
-/// Counts wait lists.
-static CLOCK: AtomicU64 = AtomicU64::new(1);
-/// How many were let go of unset while a command waited for them.
-static LEFT_WITH_WAITERS: AtomicUsize = AtomicUsize::new(0);
 
 pub(crate) fn begin(event: Id, context: Id) {
     remember(event, Unset { profile: contexts::profile(context), ..Unset::default() });
 }
 
-/// Notes a registration that has retained this event, and the status that it has set a callback for, if any.
+/// Notes a registration on this event, and the status that it has set a callback for, if any.
 pub fn add_holder(event: Id, holder: Token, awaited: Option<i32>) {
-    if let Some(mut unset) = HELD_BY_GAME.get_mut(&event) {
+    if any_is_unset()
+        && let Some(mut unset) = HELD_BY_GAME.get_mut(&event)
+    {
         if unset.holders.len() == unset.holders.capacity() {
             unset.holders.retain(|&earlier| host().stage(earlier) != Stage::Gone);
             let length = unset.holders.len();
@@ -72,15 +70,43 @@ pub(crate) fn any_is_unset() -> bool {
 }
 
 pub(crate) fn note_wait_list(queue: Id, events: impl Iterator<Item = Id>) {
-    let now = CLOCK.fetch_add(1, Relaxed);
+    let Some(queue) = queues::find(queue) else { return };
+    let now = waiters::tick();
     for event in events {
-        if let Some(mut unset) = HELD_BY_GAME.get_mut(&event) {
-            unset.waiting_queues.insert(queue);
-            unset.first_awaited.get_or_insert(now);
-        } else {
-            queues::note_wait(queue, now);
+        match HELD_BY_GAME.get_mut(&event) {
+            Some(mut unset) => unset.waiters.add(&queue, now),
+            None => waiters::note_wait_for_command(&queue, now),
         }
     }
+}
+
+/// For an event whose queue is not known: whether it is an unset user event, or might be waiting for one.
+pub fn may_be_gated(event: Handle<Event>, context: u32) -> bool {
+    let holds_up = |id: Id, unset: &Unset| id == event.id() || unset.profile.serial == context && unset.waiters.exist();
+    let is_suspect = HELD_BY_GAME.contains_key(&event.id())
+        || HELD_BY_GAME.iter().any(|it| holds_up(*it.key(), &it))
+        || lock(&RELEASED).iter().any(|it| holds_up(it.0.handle().id(), &it.1))
+        || lock(&STRANDED).iter().any(|(serial, _)| *serial == context);
+    is_suspect && !event.has_ended()
+}
+
+/// From when on, by [`waiters::CLOCK`], the commands of the queue with this serial may be waiting for an unset event.
+pub fn gated_since(queue: u32) -> Option<u64> {
+    let since = |unset: &Unset| unset.waiters.since(unset.profile.serial, queue);
+    // SAFETY: the game holds an event for as long as its entry is there.
+    let retain = |event: Id| unsafe { Handle::<Event>::new(event) }.retain().ok();
+    let held: Vec<_> = HELD_BY_GAME.iter().filter_map(|it| Some((since(&it)?, retain(*it.key())?))).collect();
+    let released = lock(&RELEASED).clone();
+    // Native code may have set one.
+    let known = held.iter().map(|(time, event)| (*time, event.handle()));
+    let known = known.chain(released.iter().filter_map(|it| Some((since(&it.1)?, it.0.handle()))));
+    let unset = known.filter(|(_, event)| !event.has_ended()).map(|(time, _)| time).min();
+    lock(&STRANDED).iter().filter_map(|(context, waiters)| waiters.since(*context, queue)).chain(unset).min()
+}
+
+pub(crate) fn forget_context(serial: u32) {
+    COUNT.fetch_sub(lock(&STRANDED).extract_if(.., |(context, _)| *context == serial).count(), Relaxed);
+    waiters::forget_context(serial);
 }
 
 /// `clSetUserEventStatus`.
@@ -90,8 +116,12 @@ pub(crate) fn set(event: Handle<Event>, status: i32) -> i32 {
     let unset = forget(event.id());
     let code = event.set_user_status(status);
     match unset {
-        Some(unset) if code != CL_SUCCESS => remember(event.id(), unset),
-        Some(unset) if status < CL_COMPLETE && unset.profile.quirks.is_silent_on_failure => alarm::look_now(),
+        // Clover fails the event and still returns an error.
+        Some(unset) if code != CL_SUCCESS && !event.has_ended() => remember(event.id(), unset),
+        Some(unset) if status < CL_COMPLETE => {
+            unset.profile.quirks.strands_commands_on_failure.then(|| strand(&unset));
+            unset.profile.quirks.is_silent_on_failure.then(alarm::look_now);
+        }
         _ => {}
     }
     code
@@ -101,8 +131,7 @@ pub(crate) fn set(event: Handle<Event>, status: i32) -> i32 {
 pub fn release_last(event: Owned<Event>) -> i32 {
     let Some(unset) = forget(event.handle().id()) else { return event.release() };
     let quirks = unset.profile.quirks;
-    if unset.holders.is_empty() && !quirks.needs_abandoned_events_failed {
-        LEFT_WITH_WAITERS.fetch_add(unset.first_awaited.is_some().into(), Relaxed);
+    if unset.holders.is_empty() && !unset.waiters.exist() && !quirks.needs_abandoned_events_failed {
         return event.release();
     }
     let released = Released(event, unset);
@@ -123,19 +152,15 @@ pub(crate) fn look(context: Option<u32>) -> usize {
 }
 
 /// The game is releasing its last reference to a queue.
-pub(crate) fn before_queue_release(id: Id, queue: Queue) {
-    let profile = contexts::profile(queue.context);
-    if profile.quirks.waits_in_queue_release {
-        let may_wait_for = |unset: &Unset| {
-            unset.waiting_queues.contains(&id) || unset.first_awaited.is_some_and(|first| first < queue.last_waited)
-        };
-        end_released(|it| it.1.profile.serial == profile.serial && may_wait_for(&it.1));
+pub(crate) fn before_queue_release(queue: &Queue) {
+    if queue.context.quirks.waits_in_queue_release {
+        end_released(|it| it.1.waiters.since(it.1.profile.serial, queue.serial).is_some());
     }
 }
 
 /// How many events were released unset while a command or native code had them, and were not seen to end.
 pub fn left_unset() -> usize {
-    LEFT_WITH_WAITERS.load(Relaxed) + lock(&RELEASED).len()
+    lock(&STRANDED).len() + lock(&RELEASED).len()
 }
 
 fn end_released(is_due: impl Fn(&Released) -> bool) -> usize {
@@ -152,6 +177,17 @@ fn end_released(is_due: impl Fn(&Released) -> bool) -> usize {
     left
 }
 
+fn holds(registration: Token) -> bool {
+    host::inspect(registration, |it| it.subject.has_reference()) == Some(true)
+}
+
+fn strand(unset: &Unset) {
+    if unset.waiters.exist() {
+        COUNT.fetch_add(1, Relaxed);
+        lock(&STRANDED).push((unset.profile.serial, unset.waiters.clone()));
+    }
+}
+
 fn remember(event: Id, unset: Unset) {
     COUNT.fetch_add(HELD_BY_GAME.insert(event, unset).is_none().into(), Relaxed);
 }
@@ -166,9 +202,9 @@ impl Released {
         let Self(event, Unset { profile, holders, callbacks, .. }) = self;
         // The driver's count comes first. Holders only leave, so a race can only make Clarion's seem too few.
         let references = event.handle().references();
-        let holds = |&&holder: &&Token| host::inspect(holder, |it| it.subject.has_reference()) == Some(true);
         let callbacks = if profile.quirks.callbacks_are_references { *callbacks } else { 0 };
-        references == Some(1 + holders.iter().filter(holds).count() as u32 + callbacks) || event.handle().has_ended()
+        references == Some(1 + holders.iter().filter(|&&it| holds(it)).count() as u32 + callbacks)
+            || event.handle().has_ended()
     }
 
     fn end(self) {
@@ -186,8 +222,8 @@ fn end<'a>(event: Handle<Event>, unset: &'a Unset) -> impl FnOnce() + use<'a> {
     } else if unset.profile.quirks.needs_abandoned_events_failed {
         event.set_user_status(ABANDONED);
     } else {
-        LEFT_WITH_WAITERS.fetch_add(unset.first_awaited.is_some().into(), Relaxed);
+        strand(unset);
         untold = &unset.holders;
     }
-    move || untold.iter().for_each(|&holder| host::settle_untold(holder, ABANDONED))
+    move || untold.iter().filter(|&&it| holds(it)).for_each(|&holder| host::settle_untold(holder, ABANDONED))
 }

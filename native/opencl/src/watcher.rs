@@ -29,7 +29,7 @@ pub fn watch() {
 fn look(pollers_step: &mut u64) -> usize {
     let silent = contexts::profiles().into_iter().filter(|profile| profile.quirks.is_silent_on_failure);
     user_events::look(None)
-        + silent.map(|profile| events::find_failures(profile.serial)).sum::<usize>()
+        + silent.map(|profile| events::find_failures(profile.serial, true)).sum::<usize>()
         + usize::from(queue_poller::look(pollers_step))
         + context_end::look()
 }

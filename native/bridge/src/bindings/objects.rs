@@ -27,11 +27,16 @@ natives! {
         // SAFETY: Java has just counted that reference off.
         Ok(user_events::release_last(unsafe { Owned::new(event) }))
     }
-    fn addUnclaimedEvent(context: u64, queue: u64, event: u64) -> () {
-        Ok(contexts::add_unclaimed_event(context, queue, event))
+    fn addUnclaimedEvent(context: u64, queue: u64, event: u64, order: u64) -> () {
+        Ok(contexts::add_unclaimed_event(context, queue, event, order))
     }
-    fn claimEvent(context: u64, queue: u64, event: u64) -> bool { Ok(contexts::claim_event(context, queue, event)) }
+    /// The event's order; 0 if it is not unclaimed.
+    fn claimEvent(context: u64, queue: u64, event: u64) -> u64 {
+        Ok(contexts::claim_event(context, queue, event).unwrap_or(0))
+    }
 
+    /// Of a context that the game holds.
+    fn contextSerial(context: u64) -> u32 { Ok(contexts::profile(context).serial) }
     /// Whether the object ended with the context of this serial, and only its answers are left.
     fn isGone(serial: u32, object: u64) -> bool { Ok(answers::are_all_that_is_left(serial, object)) }
     /// A query about an object that may be gone. Returns the OpenCL error code.

@@ -1,5 +1,7 @@
 //! The natives of `org.lwjgl.clarion.Native` for hooks, statistics and the timeline.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use clarion_jvm::handlers;
 use clarion_trace::timeline::Record;
 use clarion_trace::{clock, labels};
@@ -13,7 +15,9 @@ natives! {
 
     fn startClock(java_nanos: u64) -> () { Ok(clock::start(java_nanos)) }
     fn now() -> u64 { Ok(clock::now()) }
-    fn statistics() -> JLongArray<'a> { long_array(jni, &observe::statistics(mail::backlog())) }
+    fn statistics() -> JLongArray<'a> { long_array(jni, &observe::statistics(mail::DROPPED_MESSAGES.load(Relaxed))) }
+    /// Whether a hook, the timeline or diagnostics are on.
+    fn isObserved() -> bool { Ok(observe::is_active()) }
     fn setDiagnostics(on: bool) -> () { Ok(diagnostics::switch(on)) }
     fn label(name: JString<'a>) -> u32 { Ok(labels::add(text(jni, &name)?)) }
 

@@ -1,7 +1,5 @@
 //! The natives of `org.lwjgl.clarion.Native` that register callbacks and read their arguments.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use clarion_core::slot::Start;
 use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
@@ -18,7 +16,7 @@ use super::prelude::*;
 use super::stock;
 use crate::message::Message;
 use crate::registration::{self, Fired};
-use crate::slots::{Callback, Entry, Payload, TABLE};
+use crate::slots::{Callback, Entry, Payload};
 use crate::{events, observe, trampolines, wire};
 
 const MANY: usize = wire::TOKENS_AT_ONCE as usize;
@@ -62,16 +60,14 @@ natives! {
 
     /// The queue is 0 for a user event. Returns the OpenCL error code as an envelope's status; or an envelope with the
     /// flag `LATE`, for the caller to run and then pass to `ranLate`.
-    fn watchEvent(
-        token: u64, tag: u32, event: u64, context: u64, queue: u64, is_newest: bool, awaited: i32, mailbox: u32
-    ) -> u64 {
+    fn watchEvent(token: u64, tag: u32, event: u64, context: u64, queue: u64, is_newest: bool, awaited: i32) -> u64 {
         // SAFETY: the game is passing the event to the driver.
         let target = Target { event: unsafe { Handle::new(event) }, queue, is_newest, awaited };
-        Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context, mailbox) {
+        Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context) {
             Ok(None) => 0,
             Ok(Some((_, status))) => {
                 let flags = wire::LATE | if observe::is_active() { wire::LATE_AND_OBSERVED } else { 0 };
-                wire::envelope(Tag(tag), Token(token).index(), status) | u64::from(flags)
+                wire::envelope(Token(token).index(), status) | u64::from(flags)
             }
             Err(error) => u64::from(error as u32) << 32,
         })
@@ -79,21 +75,10 @@ natives! {
     fn ranLate(token: u64, status: i32, began: u64, result: u32) -> () {
         // SAFETY: Java calls this once for each envelope that `watchEvent` gave it.
         let (thread, fired) = (current(), unsafe { Fired::from_callback(callback(token)?) });
-        thread.shared.counters.delivery(Kind::Event, status);
+        thread.counters.delivery(Kind::Event, status);
         observe::left(thread, fired.live(), status, began, result);
         Ok(fired.finish(thread))
     }
-    /// Keeps a live event alive until `letGo`. Returns the OpenCL error code.
-    fn hold(token: u64, event: u64, context: u64) -> i32 {
-        // SAFETY: Java has checked that the event is alive.
-        Ok(events::hold(current(), reserved(token)?, unsafe { Handle::new(event) }, context).err().unwrap_or(0))
-    }
-    fn letGo(token: u64) -> () {
-        // SAFETY: Java calls this once after each `hold` that succeeded.
-        Ok(unsafe { Fired::from_callback(callback(token)?) }.finish(current()))
-    }
-    /// Whether the slot's handler is running or waits in a mailbox, or the slot holds an event.
-    fn isFired(index: u32) -> bool { Ok(TABLE.slot(index).is_some_and(|slot| slot.is_fired())) }
     /// Lets a link's callback through. If it came early, it is delivered here.
     fn linked(token: u64, subject: JObject<'a>, program: u64) -> () {
         let (thread, link) = (current(), callback(token)?);
@@ -134,12 +119,6 @@ natives! {
         }
     }
 
-    /// Gives a new context its error handler, which is freed if creation failed. Returns the context's serial.
-    fn contextMade(context: u64, error_handler: u64) -> u32 {
-        let serial = if contexts::is_held(context) { contexts::profile(context).serial } else { 0 };
-        Callback::of_kind(Token(error_handler), Kind::ContextError).inspect(|&handler| adopt(handler, context, serial));
-        Ok(serial)
-    }
     fn printfHandler(context: u64) -> u64 { Ok(contexts::printf_handler(context).map_or(0, |token| token.0)) }
     fn setPrintfHandler(context: u64, token: u64) -> () { Ok(contexts::set_printf_handler(context, Token(token))) }
 
@@ -194,18 +173,4 @@ fn payload(kind: Kind, object: u64) -> Payload {
         Kind::ContextError | Kind::Printf => Subject::Context(object.into()),
         Kind::Event | Kind::GlDebug => return Payload::None,
     })
-}
-
-/// From here on the error handler is the context's, and LWJGL cannot delete it.
-fn adopt(handler: Callback, context: u64, serial: u32) {
-    if serial == 0 {
-        return handler.cancel(current());
-    }
-    handler.while_waiting(current(), |handler| {
-        if let Some(Subject::Context(id)) = handler.subject() {
-            id.store(context, Relaxed);
-        }
-        TABLE.set_owner(handler.token, handler.slot, serial);
-        contexts::set_error_handler(context, handler.token);
-    });
 }

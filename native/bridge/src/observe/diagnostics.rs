@@ -45,7 +45,7 @@ pub fn report() -> String {
         return String::new();
     }
     let mut leaks = BTreeMap::<_, u64>::new();
-    let tags = Callback::all().filter_map(Callback::tag).filter(|tag| tag.is_handler() && !tag.kind().repeats());
+    let tags = Callback::all().filter_map(Callback::tag).filter(|tag| tag.is_observed() && !tag.kind().repeats());
     tags.for_each(|tag| *leaks.entry(tag.site()).or_default() += 1);
     let line = |(&site, count)| {
         let handler = labels::text(site).unwrap_or_else(|| "a handler registered before diagnostics were on".into());

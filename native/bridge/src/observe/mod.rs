@@ -6,22 +6,26 @@ pub mod hooks;
 mod switches;
 pub mod timeline;
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
+use clarion_core::lock;
 use clarion_core::tag::Tag;
 use clarion_core::token::Token;
 use clarion_trace::timeline::Record;
 use clarion_trace::{clock, counters};
 
 use crate::slots::{Callback, Live};
-use crate::thread::{SHARED, Thread};
+use crate::thread::{COUNTERS, Thread};
 use crate::wire;
 use hooks::Phase;
 use switches::Observer;
 pub use switches::is_active;
 
-/// Marks a slot's note as a time. No ticket's generation has this bit.
+/// Marks a slot's note as a time.
 const POSTED: u64 = 1 << 63;
+static HEARD_AT: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
 
 #[inline(always)]
 pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
@@ -31,25 +35,33 @@ pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
         hooks::tell(thread, Phase::Register, token, tag, object, 0);
     }
     if tag.is_handler() {
-        thread.shared.counters.registration(tag.kind());
-        if is_active() {
-            tell(thread, token, tag, object);
-        }
+        thread.counters.registration(tag.kind());
+    }
+    if is_active() && tag.is_observed() && !tag.has(Tag::IS_LATECOMER) {
+        tell(thread, token, tag, object);
     }
 }
 
 /// Notes when a callback went into a mailbox.
 #[inline(always)]
 pub fn posting(callback: Callback) {
-    if is_active() && (Observer::Diagnostics.is_on() || callback.slot.tag().is_profiled()) {
+    if is_active() && (Observer::Diagnostics.is_on() || callback.slot.tag().has(Tag::PROFILED)) {
         callback.slot.note.store(POSTED | clock::now(), Relaxed);
+    }
+}
+
+/// Notes when a witness heard of its event. Its own note is taken by the status.
+#[inline]
+pub fn hearing(witness: Callback) {
+    if is_active() && witness.tag().is_some_and(|tag| tag.has(Tag::OF_HANDLER)) {
+        lock(&HEARD_AT).entry(witness.token.0).or_insert_with(clock::now);
     }
 }
 
 /// Runs a handler that Rust calls. `carrier` is the slot that went through a mailbox, if any did.
 #[inline(always)]
 pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, call: impl FnOnce() -> u32) -> u32 {
-    thread.shared.counters.delivery(callback.slot.tag().kind(), status);
+    thread.counters.delivery(callback.slot.tag().kind(), status);
     let began = if is_active() { entering(thread, callback, carrier, status, true) } else { 0 };
     let result = call();
     if began != 0 || result & wire::THREW != 0 {
@@ -62,11 +74,12 @@ pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, 
 #[cold]
 pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32, is_in_callback: bool) -> u64 {
     let (now, tag) = (clock::now(), callback.slot.tag());
-    let posted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0).map(|note| note & !POSTED);
+    let noted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0).map(|note| note & !POSTED);
+    let posted = if tag.is_witness() { lock(&HEARD_AT).get(&callback.token.0).copied() } else { noted };
     if let Some(posted) = posted {
         diagnostics::waited(now.saturating_sub(posted));
     }
-    let is_timed = tag.is_profiled() && status == 0;
+    let is_timed = tag.has(Tag::PROFILED) && status == 0;
     if let Some(wait) = callback.event_wait().filter(|wait| is_timed && (wait.answers_in_callback() || !is_in_callback))
     {
         timeline::command(thread, &wait.event, posted.unwrap_or(now));
@@ -79,8 +92,8 @@ pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32,
 #[cold]
 pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u32) {
     let (token, tag) = (callback.token, callback.slot.tag());
-    if result & wire::THREW != 0 {
-        thread.shared.counters.exception(tag.kind());
+    if result & wire::THREW != 0 && tag.is_handler() {
+        thread.counters.exception(tag.kind());
     }
     if began != 0 {
         let (ended, label) = (clock::now(), result >> wire::LABEL_SHIFT);
@@ -93,10 +106,12 @@ pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u3
 #[inline(always)]
 pub fn freed(thread: &Thread, token: Token, tag: Tag, object: u64) {
     if tag.is_handler() {
-        thread.shared.counters.end(tag.kind());
-        if Observer::Hooks.is_on() {
-            hooks::tell(thread, Phase::Free, token, tag, object, 0);
-        }
+        thread.counters.end(tag.kind());
+    } else if tag.has(Tag::OF_HANDLER) {
+        lock(&HEARD_AT).remove(&token.0);
+    }
+    if Observer::Hooks.is_on() && tag.is_observed() {
+        hooks::tell(thread, Phase::Free, token, tag, object, 0);
     }
 }
 
@@ -106,11 +121,12 @@ pub fn replaced(thread: &Thread, callback: Live) {
     registered(thread, callback.token, callback.slot.tag(), callback.payload.object());
 }
 
-/// What `dev.clarion.Statistics` reads: attached threads, the backlog, each kind's counts, and the percentiles.
-pub fn statistics(backlog: u64) -> Vec<i64> {
-    let counts = counters::totals(|| SHARED.iter().map(|thread| &thread.counters));
-    let totals = [clarion_jvm::attached_driver_threads().into(), backlog as i64];
-    totals.into_iter().chain(counts).chain(diagnostics::percentiles()).collect()
+/// Laid out as `wire` says. Java adds the backlog, and the counts of the handlers that it keeps.
+pub fn statistics(dropped_messages: u64) -> Vec<i64> {
+    let mut totals = [0; wire::FIRST_COUNT as usize];
+    totals[wire::ATTACHED_THREADS as usize] = clarion_jvm::attached_driver_threads().into();
+    totals[wire::DROPPED_MESSAGES as usize] = dropped_messages as i64;
+    totals.into_iter().chain(counters::totals(|| COUNTERS.iter())).chain(diagnostics::percentiles()).collect()
 }
 
 /// The JVM is ending: finishes the trace and reports leaks.

@@ -1,6 +1,7 @@
 //! The calls that find, make, build and release the objects that Clarion keeps track of.
 #![allow(non_snake_case)]
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -57,12 +58,12 @@ intercepts! {
 
     fn clCreateContext(properties: Word, count: u32, devices: Word, notify: Word, data: Word, error: *mut i32) -> Id {
         let create = |code| guard(|| driver::clCreateContext(properties, count, devices, notify, data, code));
-        created(error, create, |context| begin_context(Handle::new(context)))
+        create_context(error, notify, data, create)
     }
     fn clCreateContextFromType(properties: Word, types: u64, notify: Word, data: Word, error: *mut i32) -> Id {
         let types = device_types(types);
         let create = |code| guard(|| driver::clCreateContextFromType(properties, types, notify, data, code));
-        created(error, create, |context| begin_context(Handle::new(context)))
+        create_context(error, notify, data, create)
     }
     fn clRetainContext(context: Id) -> i32 {
         counted(driver::clRetainContext(context), || contexts::count_retain(context))
@@ -76,14 +77,16 @@ intercepts! {
 
     fn clCreateCommandQueue(context: Id, device: Id, properties: u64, error: *mut i32) -> Id {
         let create = |code| guard(|| driver::clCreateCommandQueue(context, device, properties, code));
-        created(error, create, |queue| queues::begin(queue, context, properties))
+        created(error, create, |queue| queues::begin(Owned::new(queue), context, properties))
     }
     fn clRetainCommandQueue(queue: Id) -> i32 {
         counted(driver::clRetainCommandQueue(queue), || queues::count_retain(queue))
     }
     fn clReleaseCommandQueue(queue: Id) -> i32 {
-        queues::count_release(queue).inspect(|&kept| user_events::before_queue_release(queue, kept));
-        driver::clReleaseCommandQueue(queue)
+        let Some(last) = queues::count_release(queue) else { return driver::clReleaseCommandQueue(queue) };
+        user_events::before_queue_release(&last);
+        // A thread that is flushing it releases it when that is done.
+        Arc::into_inner(last).map_or(CL_SUCCESS, |last| last.handle.release())
     }
 
     fn clCreateUserEvent(context: Id, error: *mut i32) -> Id {
@@ -150,7 +153,19 @@ unsafe fn created(error: *mut i32, create: impl FnOnce(*mut i32) -> Id, begin: i
     object
 }
 
-fn begin_context(context: Handle<Context>) {
+/// # Safety
+/// As for [`created`].
+unsafe fn create_context(error: *mut i32, notify: Word, data: Word, create: impl FnOnce(*mut i32) -> Id) -> Id {
+    let mut made = None;
+    // SAFETY: as the caller promises; and the context is alive until the game has been given it.
+    let context =
+        unsafe { created(error, create, |context| made = Some((context, begin_context(Handle::new(context))))) };
+    host::host().adopt_error_handler(notify, data, made);
+    context
+}
+
+/// Returns its serial.
+fn begin_context(context: Handle<Context>) -> u32 {
     let (serial, mut quirks) = (contexts::new_serial(), Quirks::of(context));
     quirks.has_context_destructor = quirks.has_context_destructor && context_end::listen(context, serial);
     if let Some(earlier) = contexts::begin(context.id(), Profile { serial, quirks, route: 0 }) {
@@ -158,4 +173,5 @@ fn begin_context(context: Handle<Context>) {
     }
     NEXT_BUILD_IS_FIRST.store(true, Relaxed);
     GUARDS_EVERY_BUILD.fetch_or(quirks.compiles_in_process, Relaxed);
+    serial
 }

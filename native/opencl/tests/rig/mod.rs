@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use clarion_core::token::Token;
-use clarion_opencl::driver::{self, Id};
+use clarion_opencl::driver::{self, EventCallback, Id};
 use clarion_opencl::events::{self, Target};
 use clarion_opencl::handle::Handle;
 use clarion_opencl::host::{Host, Registration, Stage};
@@ -94,8 +94,12 @@ impl Host for Recorder {
     fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration)) {
         if let Some(entry) = entry(token) {
             let is_waiting = entry.news.lock().unwrap().is_some();
-            look(Registration { subject: &entry.subject, is_waiting, runs_in_callback: false, callback });
+            look(Registration { subject: &entry.subject, is_waiting, runs_in_callback: false });
         }
+    }
+
+    fn event_callback(&self) -> EventCallback {
+        callback
     }
 
     fn settle(&self, token: Token, status: i32) {
@@ -105,6 +109,8 @@ impl Host for Recorder {
     fn settle_here(&self, token: Token, status: i32) {
         self.settle(token, status);
     }
+
+    fn adopt_error_handler(&self, _notify: usize, _data: usize, _context: Option<(Id, u32)>) {}
 
     fn cancel(&self, token: Token) {
         let _dropped_without_the_lock = ENTRIES.lock().unwrap().remove(&token.0);
@@ -178,7 +184,7 @@ impl Rig {
         // SAFETY: the test holds the event.
         let target = Target { event: unsafe { Handle::new(event) }, queue, is_newest: false, awaited: 0 };
         let (news, heard) = channel();
-        let subject = Subject::Event(EventWait::new(target.event, profile.quirks, true).unwrap());
+        let subject = Subject::Event(EventWait::new(target.event, 0, profile.quirks, true).unwrap());
         let entry = Entry { context: profile.serial, subject, news: Mutex::new(Some(news)) };
         ENTRIES.lock().unwrap().insert(token.0, Arc::new(entry));
         // SAFETY: the callback takes any token.

@@ -1,16 +1,16 @@
 package dev.clarion;
 
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.TimeoutException;
 import java.util.function.ObjIntConsumer;
 import org.lwjgl.clarion.Inbox;
-import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Tickets;
 import org.lwjgl.clarion.Wire;
-import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CLContext;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.ClarionEvents;
@@ -19,10 +19,11 @@ import org.lwjgl.opengl.ClarionDebugOutput;
 /**
  * Brings callbacks to the game's thread: they wait here, and run inside {@link #drain}.
  *
- * <p>A mailbox is never full, and keeps the order of each thread that sends to it. Any thread may call any method. A
- * handler may register, release, drain and close; what it throws goes to the uncaught-exception handler of the draining
- * thread, and the drain goes on. Methods that add work throw {@link IllegalStateException} once the mailbox is closed,
- * and {@link InstallException} if their half of Clarion could not be installed.
+ * <p>The handlers of an in-order queue run in the order of their commands, and tasks and messages in the order in which
+ * they were posted. Any thread may call any method. A handler may register, release, drain, cancel and close; what it
+ * throws goes to the uncaught-exception handler of the draining thread, and the drain goes on. Methods that add work
+ * throw {@link IllegalStateException} once the mailbox is closed, and {@link InstallException} if their half of Clarion
+ * could not be installed.
  */
 public final class Mailbox implements AutoCloseable, Executor {
     /** The {@linkplain #status status} of a ticket whose event has not ended. */
@@ -30,9 +31,7 @@ public final class Mailbox implements AutoCloseable, Executor {
     /** The {@linkplain #status status} of a ticket that was forgotten or never issued, or whose mailbox has closed. */
     public static final int STALE = Tickets.STALE;
 
-    private final Inbox inbox;
-    private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile boolean hasIssuedTickets;
+    final Inbox inbox;
 
     /**
      * Opens a mailbox, and installs Clarion if that has not happened yet.
@@ -41,11 +40,11 @@ public final class Mailbox implements AutoCloseable, Executor {
      */
     public Mailbox() {
         Halves.requireRuntime();
-        inbox = new Inbox();
+        inbox = new Inbox(false);
     }
 
     /**
-     * Runs a handler here once an event has completed or failed. As with any callback, the queue must be flushed.
+     * Runs a handler here once an event has completed or failed. It never runs on a driver's thread.
      *
      * @param event the event, which the caller may release straight away; the handler can still query it
      * @param handler given the event, and {@code CL_COMPLETE} or a negative error
@@ -55,12 +54,16 @@ public final class Mailbox implements AutoCloseable, Executor {
     public void onComplete(CLEvent event, ObjIntConsumer<CLEvent> handler) {
         Objects.requireNonNull(handler, "handler");
         Halves.requireAlive(event);
-        OpenCLFailure.check(ClarionEvents.register(event, CL10.CL_COMPLETE, handler, Wire.OWN, openId()));
+        int error = ClarionEvents.add(inbox, event, handler, false);
+        if (error != 0) {
+            requireOpen();
+            OpenCLFailure.check(error);
+        }
     }
 
     /**
-     * Makes the stock handlers of a context run here, those already registered too, until this mailbox closes or
-     * another takes the context over. Native kernels stay on the driver's thread.
+     * Makes the stock handlers of a context run here, those already registered too, until {@link #unroute}, until this
+     * mailbox closes or until another takes the context over. Native kernels stay on the driver's thread.
      *
      * @param context the context
      * @throws IllegalArgumentException if it was released
@@ -70,17 +73,39 @@ public final class Mailbox implements AutoCloseable, Executor {
             throw new IllegalArgumentException("The context has been released: " + context);
         }
         Halves.requireOpenCl();
-        Native.route(openId(), context.getPointer());
+        requireOpen();
+        ClarionEvents.route(context, inbox);
+    }
+
+    /**
+     * Undoes {@link #route}: handlers that are still to come run on the driver's thread again. Does nothing if the
+     * context is not routed here.
+     *
+     * @param context the context
+     */
+    public void unroute(CLContext context) {
+        Halves.requireOpenCl();
+        if (ClarionEvents.isRoutedTo(context, inbox)) {
+            ClarionEvents.route(context, null);
+        }
     }
 
     /** Makes the debug handlers of the calling thread's OpenGL context run here, like {@link #route}. */
     public void routeOpenGL() {
         Halves.require(Api.OPENGL);
-        ClarionDebugOutput.route(openId());
+        requireOpen();
+        ClarionDebugOutput.route(inbox.id);
+    }
+
+    /** Undoes {@link #routeOpenGL} for the calling thread's OpenGL context. */
+    public void unrouteOpenGL() {
+        Halves.require(Api.OPENGL);
+        ClarionDebugOutput.unroute(inbox.id);
     }
 
     /**
-     * Runs all that had arrived when it was called. What arrives meanwhile waits, so this always returns.
+     * Runs the handlers whose work has ended, and the tasks and messages that have arrived. What is added meanwhile
+     * waits, so this always returns. It flushes a queue whose oldest command has not started.
      *
      * @return how many ran; 0 at once if another thread is draining
      */
@@ -96,7 +121,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @return how many ran
      */
     public int drainFor(long budget, TimeUnit unit) {
-        return inbox.drain(true, System.nanoTime() + Math.max(0, unit.toNanos(budget)));
+        return inbox.drain(true, System.nanoTime() + nanos(budget, unit));
     }
 
     /**
@@ -105,10 +130,63 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @param timeout how long to sleep at most
      * @param unit its unit
      * @return how many ran; 0 if the time ran out or the mailbox closed
-     * @throws InterruptedException within 50 ms of an interrupt
+     * @throws InterruptedException if the thread is interrupted
      */
     public int awaitAndDrain(long timeout, TimeUnit unit) throws InterruptedException {
-        return inbox.awaitAndDrain(Math.max(0, unit.toNanos(timeout)));
+        return inbox.drainUntil(null, nanos(timeout, unit));
+    }
+
+    /**
+     * Drains and sleeps until a future is done. On the game's thread, {@code join()} would wait for ever for a future
+     * that completes in a drain.
+     *
+     * @param future the future
+     * @param timeout how long to wait at most
+     * @param unit its unit
+     * @param <T> the future's type
+     * @return its value
+     * @throws ExecutionException if it failed
+     * @throws InterruptedException if the thread is interrupted
+     * @throws TimeoutException if the time ran out
+     */
+    public <T> T await(CompletableFuture<T> future, long timeout, TimeUnit unit)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        if (!future.isDone()) {
+            future.whenComplete((value, failure) -> inbox.wake());
+            inbox.drainUntil(future::isDone, nanos(timeout, unit));
+        }
+        return future.get(0, TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * Drains and sleeps until nothing is {@linkplain #pending pending}.
+     *
+     * @param timeout how long to wait at most
+     * @param unit its unit
+     * @return false if the time ran out
+     * @throws InterruptedException if the thread is interrupted
+     */
+    public boolean awaitIdle(long timeout, TimeUnit unit) throws InterruptedException {
+        inbox.drainUntil(() -> pending() == 0, nanos(timeout, unit));
+        return pending() == 0;
+    }
+
+    /**
+     * Counts what is yet to run here, whether its work has ended or not: handlers, futures, tasks and messages.
+     *
+     * @return how many; tickets and handlers that are running do not count
+     */
+    public long pending() {
+        return inbox.pending();
+    }
+
+    /**
+     * Drops the handlers and tasks that are yet to run, cancels the futures and forgets the tickets. The device's work
+     * goes on. Routed handlers are not dropped, since the code that set them does not know of the mailbox. The mailbox
+     * stays open.
+     */
+    public void cancelPending() {
+        inbox.cancelPending();
     }
 
     /**
@@ -122,19 +200,17 @@ public final class Mailbox implements AutoCloseable, Executor {
      */
     public long track(CLEvent event) {
         Halves.requireAlive(event);
-        if (!hasIssuedTickets) {
-            hasIssuedTickets = true;
-        }
-        long ticket = ClarionEvents.track(event, openId());
+        requireOpen();
+        long ticket = ClarionEvents.track(inbox, event);
         OpenCLFailure.check((int) Math.min(ticket, 0));
-        if (closed.get()) {
+        if (inbox.isClosing()) {
             forget(ticket);
         }
         return ticket;
     }
 
     /**
-     * Tells whether a job is done and how it ended, with one read of shared memory.
+     * Tells whether a job is done and how it ended. Until it is, this asks the driver.
      *
      * @param ticket from {@link #track}
      * @return {@link #PENDING}, {@code CL_COMPLETE}, a negative error, or {@link #STALE}
@@ -149,7 +225,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @param ticket from {@link #track}
      */
     public void forget(long ticket) {
-        Native.forgetTicket(ticket);
+        Tickets.forget(ticket);
     }
 
     /**
@@ -166,27 +242,22 @@ public final class Mailbox implements AutoCloseable, Executor {
     }
 
     /**
-     * Runs what has arrived, forgets the tickets and frees the mailbox's memory. Handlers whose work ends later still
-     * run, on the driver's thread. If another thread is draining, that one runs the rest. Closing again does nothing.
+     * Waits for the work that is under way, runs its handlers, and frees the mailbox. Work that may be waiting for an
+     * unset user event is {@linkplain #cancelPending cancelled} instead. Routed handlers that are still to come go back
+     * to the driver's thread. If another thread is draining, that one does all this. Closing again does nothing.
      */
     @Override
     public void close() {
-        if (closed.compareAndSet(false, true)) {
-            inbox.close();
-            if (hasIssuedTickets) {
-                Native.forgetTickets(inbox.id);
-            }
-        }
+        inbox.close();
     }
 
-    int id() {
-        return inbox.id;
-    }
-
-    private int openId() {
-        if (closed.get()) {
+    private void requireOpen() {
+        if (inbox.isClosing()) {
             throw new IllegalStateException("The mailbox is closed");
         }
-        return inbox.id;
+    }
+
+    private static long nanos(long time, TimeUnit unit) {
+        return Math.max(0, unit.toNanos(time));
     }
 }

@@ -1,6 +1,5 @@
 package dev.clarion;
 
-import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.ClarionEvents;
 
@@ -16,7 +15,7 @@ public final class Queues {
      * @return false also for null and for a queue that was released
      */
     public static boolean isOutOfOrder(CLCommandQueue queue) {
-        return has(queue, CL10.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        return isQueue(queue) && ClarionEvents.isOutOfOrder(queue);
     }
 
     /**
@@ -26,14 +25,13 @@ public final class Queues {
      * @return false also for null and for a queue that was released
      */
     public static boolean isProfilingEnabled(CLCommandQueue queue) {
-        return has(queue, CL10.CL_QUEUE_PROFILING_ENABLE);
+        return isQueue(queue) && ClarionEvents.isProfiled(queue);
     }
 
-    private static boolean has(CLCommandQueue queue, int property) {
-        if (queue == null) {
-            return false;
+    private static boolean isQueue(CLCommandQueue queue) {
+        if (queue != null) {
+            Halves.requireOpenCl();
         }
-        Halves.requireOpenCl();
-        return ClarionEvents.has(queue, property);
+        return queue != null;
     }
 }

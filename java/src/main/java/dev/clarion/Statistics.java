@@ -2,11 +2,11 @@ package dev.clarion;
 
 import java.util.Arrays;
 import java.util.OptionalLong;
+import org.lwjgl.clarion.Wire;
 
 /** An immutable snapshot of what callbacks have done. Tickets and {@link Mailbox#execute} tasks are not counted. */
 public final class Statistics {
-    // The layout of the numbers, as native/src/observe/counters.rs writes them.
-    private static final int TOTALS = 2;
+    private static final int TOTALS = Wire.FIRST_COUNT;
     private static final int PER_KIND = 5;
     private static final double[] PERCENTILES = {50, 90, 99, 99.9, 100};
 
@@ -68,12 +68,17 @@ public final class Statistics {
 
     /** {@return how many of the drivers' threads Clarion has attached to the JVM and that still live} */
     public int attachedThreads() {
-        return (int) numbers[0];
+        return (int) numbers[Wire.ATTACHED_THREADS];
     }
 
-    /** {@return how much waits in all mailboxes together} */
+    /** {@return how much a drain of every mailbox would run now} */
     public long mailboxBacklog() {
-        return numbers[1];
+        return numbers[Wire.BACKLOG];
+    }
+
+    /** {@return how many messages were dropped because 10,000 were waiting in their mailbox} */
+    public long droppedMessages() {
+        return numbers[Wire.DROPPED_MESSAGES];
     }
 
     /**
@@ -109,7 +114,7 @@ public final class Statistics {
         describe(text, "in handlers", 0);
         describe(text, "in mailboxes", 1);
         return text.append(attachedThreads()).append(" attached threads, ").append(mailboxBacklog())
-                .append(" in mailboxes").toString();
+                .append(" in mailboxes, ").append(droppedMessages()).append(" messages dropped").toString();
     }
 
     private void describe(StringBuilder text, String where, int series) {

@@ -32,12 +32,22 @@ public final class Control {
     }
 
     public static long[] statistics() {
-        return Native.statistics();
+        long[] numbers = Native.statistics();
+        numbers[Wire.BACKLOG] = Inbox.all().stream().mapToLong(Inbox::backlog).sum();
+        MailLock.lock();
+        long[] ofMailboxes =
+                {Waits.registered, Waits.delivered, Waits.failed, Waits.threw, Waits.registered - Waits.ended};
+        MailLock.unlock();
+        for (int column = 0; column < ofMailboxes.length; column++) {
+            numbers[Wire.FIRST_COUNT + Wire.EVENT * ofMailboxes.length + column] += ofMailboxes[column];
+        }
+        return numbers;
     }
 
     public static synchronized void setDiagnostics(boolean on) {
         Labels.diagnosing = on;
         Native.setDiagnostics(on);
+        noteObservers();
     }
 
     public static synchronized void startTrace(String path) throws IOException {
@@ -47,6 +57,7 @@ public final class Control {
         Labels.tracing = true;
         try {
             Native.startTrace(path);
+            noteObservers();
         } catch (IllegalStateException e) {
             Labels.tracing = false;
             throw new IOException(e.getMessage(), e);
@@ -60,19 +71,25 @@ public final class Control {
             throw new IOException(e.getMessage(), e);
         } finally {
             Labels.tracing = false;
+            noteObservers();
         }
     }
 
     public static long setNativeHook(int id, long function, long argument) {
-        return Native.setNativeHook(id, function, argument);
+        long serial = Native.setNativeHook(id, function, argument);
+        noteObservers();
+        return serial;
     }
 
     public static long setListener(int id, Object listener) {
-        return Native.setListener(id, listener);
+        long serial = Native.setListener(id, listener);
+        noteObservers();
+        return serial;
     }
 
     public static void clearHook(int id) {
         Native.clearHook(id);
+        noteObservers();
     }
 
     public static long[] getHook(int id) {
@@ -81,5 +98,12 @@ public final class Control {
 
     public static boolean isHookLive(long serial) {
         return Native.isHookLive(serial);
+    }
+
+    /** Not under this class's own lock, which {@link #stopTrace} holds while a hook may be calling. */
+    private static void noteObservers() {
+        synchronized (Labels.class) {
+            Labels.isObserved = Native.isObserved();
+        }
     }
 }

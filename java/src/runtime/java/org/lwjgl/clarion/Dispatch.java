@@ -1,6 +1,7 @@
 package org.lwjgl.clarion;
 
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.lwjgl.opencl.ClarionHandlers;
 import org.lwjgl.opengl.ClarionDebugOutput;
 
@@ -26,8 +27,8 @@ public final class Dispatch {
 
     /** Registers on an event, and runs the handler if the event has ended. Returns the OpenCL error code. */
     public static int watchEvent(
-            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited, int mailbox) {
-        long envelope = Native.watchEvent(token, tag, event, context, queue, isNewest, awaited, mailbox);
+            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited) {
+        long envelope = Native.watchEvent(token, tag, event, context, queue, isNewest, awaited);
         if ((envelope & Wire.LATE) == 0) {
             return (int) (envelope >> 32);
         }
@@ -51,7 +52,7 @@ public final class Dispatch {
         int result = Wire.RETURNED;
         try {
             result |= prepare(handler);
-            ClarionHandlers.event(handler, ((int) envelope & Wire.OWN_HANDLER) != 0, event, (int) (envelope >> 32));
+            ClarionHandlers.event(handler, event, (int) (envelope >> 32));
             return result;
         } catch (Throwable thrown) {
             return result | report(thrown);
@@ -61,7 +62,48 @@ public final class Dispatch {
         }
     }
 
-    /** For callers that cannot take an exception: a drain, and an FFM stub, where one would end the process. */
+    /** Runs a handler in a drain. Returns what {@link Wire#RETURNED} describes. */
+    @SuppressWarnings("unchecked")
+    static int handler(Wait wait) {
+        int result = Wire.RETURNED;
+        try {
+            result |= Labels.ofClass(wait.handler);
+            if (wait.isRouted) {
+                ClarionHandlers.event(wait.handler, wait.event.object, wait.status);
+            } else {
+                ((ObjIntConsumer<Object>) wait.handler).accept(wait.event.object, wait.status);
+            }
+            return result;
+        } catch (Throwable thrown) {
+            return result | reportQuietly(thrown);
+        }
+    }
+
+    static void task(Runnable task) {
+        try {
+            task.run();
+        } catch (Throwable thrown) {
+            reportQuietly(thrown);
+        }
+    }
+
+    /** Gives a routed handler the driver's own callback. False if it has run here, since its event had ended. */
+    static boolean leaveToDriver(Wait wait) {
+        Source source = wait.source;
+        if (!wait.isHeard() && !Native.isGone(source.contextSerial, wait.event.address)) {
+            long token = Tokens.take();
+            Slots.put(token, wait.handler, wait.event.object);
+            int tag = Wire.KEEPS_EVENT | Labels.ofSite(wait.handler);
+            if (watchEvent(token, tag, wait.event.address, source.context, source.queue, false, 0) == 0) {
+                return true;
+            }
+        }
+        wait.status = wait.status <= 0 ? wait.status : Native.askStatus(source.contextSerial, wait.event.address);
+        handler(wait);
+        return false;
+    }
+
+    /** For an FFM stub, where an exception would end the process. */
     static int eventCaught(long envelope) {
         try {
             return event(envelope);
@@ -92,6 +134,8 @@ public final class Dispatch {
         try {
             if (operation == Wire.ADOPT_THREAD) {
                 Thread.currentThread().setContextClassLoader(contextLoader);
+            } else if (operation == Wire.WAKE) {
+                Inbox.wake((int) a);
             } else if (operation == Wire.NAME_THREAD) {
                 Native.openFeed(Thread.currentThread().getName());
             } else {
@@ -99,7 +143,7 @@ public final class Dispatch {
                 int place = Slots.place((int) head);
                 Object handler = page[place];
                 Object subject = page[place + 1];
-                if (operation <= Wire.NATIVE_KERNEL || operation == Wire.RUN_TASK) {
+                if (operation <= Wire.NATIVE_KERNEL) {
                     page[place] = null;
                     page[place + 1] = null;
                 }
@@ -146,9 +190,6 @@ public final class Dispatch {
             case Wire.GL_DEBUG_AMD:
                 ClarionDebugOutput.amdMessage(handler, (int) (c >> 32), (int) b, (int) c, Messages.text(a));
                 break;
-            case Wire.RUN_TASK:
-                ((Runnable) handler).run();
-                break;
             case Wire.TELL_LISTENER:
                 tell(handler, a, b, c, d);
                 break;
@@ -185,6 +226,14 @@ public final class Dispatch {
             // The JVM, too, ignores what an uncaught-exception handler throws.
         }
         return Wire.THREW;
+    }
+
+    private static int reportQuietly(Throwable thrown) {
+        try {
+            return report(thrown);
+        } catch (Throwable unreported) {
+            return Wire.THREW;
+        }
     }
 
     @SuppressWarnings("unchecked")

@@ -1,81 +1,361 @@
 package org.lwjgl.clarion;
 
-import java.nio.LongBuffer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
-/**
- * The reading end of a mailbox. Rust says where a batch of envelopes lies; this reads them in place and runs their
- * handlers; the next call to Rust frees them. The position is kept in fields, so a handler may drain in its turn.
- */
+/** A mailbox, in no type of any binding's. {@code dev.clarion.Mailbox} says what each method promises. */
 public final class Inbox {
-    private static final long NOTHING = -1;
-    private static final int FIELD = 0xFFFF;
-    /** A thread that sleeps in Rust does not notice an interrupt, so it wakes this often to look. */
-    private static final long LONGEST_SLEEP = TimeUnit.MILLISECONDS.toNanos(50);
+    /** What {@link #add} returns once the mailbox is closing. No OpenCL error is positive. */
+    public static final int CLOSED = 1;
 
     /** If every handler drains, the nesting would be as deep as the backlog. Below this, the outer drains go on. */
     private static final int DEEPEST_DRAIN = 8;
+    /** Closing asks again this often, since a driver that nobody has tried may not call back for a failure. */
+    private static final long CLOSING_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final Map<Integer, Inbox> OPEN = new ConcurrentHashMap<>();
 
-    public final int id = Native.openMailbox();
+    public final int id;
 
+    // For the draining thread.
+    int firstTurn;
+    boolean isAsking;
+
+    /** Whether it is drained by a thread of Clarion's, which a driver that runs commands in a flush must not meet. */
+    private final boolean isInBackground;
+    private final Mail mail = new Mail();
+    private final Waits waits = new Waits();
+    private final Sleepers sleepers = new Sleepers();
     private final ReentrantLock reader = new ReentrantLock();
-    /** No more mail can arrive. */
-    private volatile boolean closed;
+    /** One for each depth of nesting. */
+    private final Drain[] drains = new Drain[DEEPEST_DRAIN];
+    private int depth;
+    private boolean isFinishing;
 
-    // All guarded by the lock.
-    private boolean freed;
-    private LongBuffer[] rings = new LongBuffer[0];
-    private int[] serials = new int[0];
-    private LongBuffer ring;
-    private int first;
-    private int next;
-    private int end;
-    private boolean observed;
-    private long running = NOTHING;
+    // Written under the mail lock.
+    /** Work of other threads that will post its task here. */
+    private final Set<Cancellable> expected = Collections.newSetFromMap(new IdentityHashMap<>());
+    private volatile boolean isClosing;
+    private volatile boolean isFreed;
+    /** The game's own handlers up to this number are cancelled. */
+    private volatile long cancelledUpTo;
 
-    /** Runs what has arrived; if {@code timed}, only until {@code System.nanoTime()} passes the deadline. */
-    public int drain(boolean timed, long deadline) {
-        return Native.hasMail(id) && reader.tryLock() ? drainAndUnlock(timed, deadline) : 0;
+    public Inbox(boolean isInBackground) {
+        this.isInBackground = isInBackground;
+        id = mail.id;
+        OPEN.put(id, this);
     }
 
-    public int awaitAndDrain(long nanos) throws InterruptedException {
-        long deadline = System.nanoTime() + nanos;
-        for (long left = nanos; !closed; left = deadline - System.nanoTime()) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
+    public boolean isClosing() {
+        return isClosing;
+    }
+
+    /** Adds a handler. Returns 0, {@link #CLOSED} or the OpenCL error code. */
+    public int add(Tracked event, Source source, Object handler, boolean isRouted) {
+        if (source.needsWitnesses || Labels.isObserved || isInBackground && source.runsInFlush) {
+            return addWitnessed(event, source, handler, isRouted);
+        }
+        MailLock.lock();
+        try {
+            if (isClosing) {
+                return CLOSED;
             }
-            int ran = Native.hasMail(id) && reader.tryLock(left, TimeUnit.NANOSECONDS) ? drainAndUnlock(false, 0) : 0;
-            if (ran > 0 || left <= 0 || reader.getHoldCount() >= DEEPEST_DRAIN) {
-                return ran;
-            }
-            Native.sleep(id, Math.max(0, Math.min(deadline - System.nanoTime(), LONGEST_SLEEP)));
+            waits.add(Wait.obtain(event, source, handler, isRouted));
+        } finally {
+            sleepers.unlockAndWake();
         }
         return 0;
     }
 
-    /** False if the mailbox has closed. */
+    /** False if the mailbox is closing. */
     public boolean post(Runnable task) {
-        long token = Tokens.take();
-        Slots.put(token, task, null);
-        return Native.postTask(id, token);
+        MailLock.lock();
+        try {
+            if (!isClosing) {
+                mail.addTask(task);
+            }
+            return !isClosing;
+        } finally {
+            sleepers.unlockAndWake();
+        }
     }
 
-    /** To be called once. */
+    /** Counts a task as pending that {@link #fulfil} will post. False if the mailbox is closing. */
+    public boolean expect(Cancellable task) {
+        MailLock.lock();
+        try {
+            return !isClosing && expected.add(task);
+        } finally {
+            MailLock.unlock();
+        }
+    }
+
+    /** Does nothing if the task has been cancelled. */
+    public void fulfil(Cancellable task) {
+        MailLock.lock();
+        try {
+            if (expected.remove(task)) {
+                mail.addTask(task);
+            }
+        } finally {
+            sleepers.unlockAndWake();
+        }
+    }
+
+    public int drain(boolean timed, long deadline) {
+        // The volatile read keeps the JIT from hoisting the plain ones out of a loop that polls.
+        boolean isEmpty = isFreed || waits.count == 0 && mail.isEmpty();
+        return !isEmpty && reader.tryLock() ? drainAndUnlock(timed, deadline) : 0;
+    }
+
+    /** Drains and sleeps until {@code isDone}, or without that until something has run. Returns how many ran. */
+    public int drainUntil(BooleanSupplier isDone, long nanos) throws InterruptedException {
+        long deadline = System.nanoTime() + nanos;
+        int ran = 0;
+        for (boolean isDrowsy = false;; isDrowsy = true) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            if (isDrowsy) {
+                prepareToBeWoken();
+            }
+            try {
+                boolean isLocked = reader.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                boolean canRun = isLocked && canRun();
+                int more = isLocked ? drainAndUnlock(false, 0, isDrowsy) : 0;
+                ran += more;
+                long left = deadline - System.nanoTime();
+                if (left <= 0 || (isDone == null ? ran > 0 || !canRun : isDone.getAsBoolean())) {
+                    return ran;
+                } else if (isDrowsy && more == 0) {
+                    sleepers.sleep(left);
+                }
+            } finally {
+                if (isDrowsy) {
+                    sleepers.leave();
+                }
+            }
+        }
+    }
+
+    public long pending() {
+        MailLock.lock();
+        try {
+            long started = 0;
+            for (Drain drain : drains) {
+                started += drain == null ? 0 : drain.started();
+            }
+            return isFreed ? 0 : waits.count - started + expected.size() + mail.backlog();
+        } finally {
+            MailLock.unlock();
+        }
+    }
+
+    /** Cancels the game's own handlers, tasks and futures, and forgets the tickets. */
+    public void cancelPending() {
+        List<Object> cancelled = new ArrayList<>();
+        List<Wait> tasks = new ArrayList<>();
+        MailLock.lock();
+        try {
+            cancelledUpTo = waits.latest;
+            cancelled.addAll(expected);
+            expected.clear();
+            Waits.takeAll(mail.tasks, task -> true, tasks);
+            mail.taskCount = 0;
+            for (Wait task : tasks) {
+                cancelled.add(task.handler);
+                task.retire(null, 0);
+            }
+        } finally {
+            MailLock.unlock();
+        }
+        Tickets.forgetAll(this);
+        cancel(this::isCancelled);
+        cancelled.forEach(Cancellable::cancel);
+    }
+
+    /**
+     * Gives the routed handlers of a context, or of all if its serial is 0, to another mailbox or else back to the
+     * driver.
+     */
+    public void handOver(int contextSerial, Inbox heir) {
+        Predicate<Wait> isOfContext = wait -> contextSerial == 0 || wait.source.contextSerial == contextSerial;
+        for (Wait wait : takeAll(isOfContext.and(it -> it.isRouted))) {
+            boolean isCountedAgain = heir != null && heir.add(wait.event, wait.source, wait.handler, true) == 0
+                    || Dispatch.leaveToDriver(wait);
+            MailLock.lock();
+            Waits.registered -= isCountedAgain ? 1 : 0;
+            Waits.ended -= isCountedAgain ? 1 : 0;
+            Waits.delivered += isCountedAgain ? 0 : 1;
+            MailLock.unlock();
+            wait.discard();
+        }
+    }
+
     public void close() {
-        Native.closeMailbox(id);
-        closed = true;
-        finishClosing();
+        MailLock.lock();
+        boolean isFirst = !isClosing;
+        isClosing = true;
+        MailLock.unlock();
+        if (isFirst) {
+            Native.removeRoutesTo(id);
+            finishClosing();
+        }
+    }
+
+    public void wake() {
+        sleepers.wake();
+    }
+
+    static Collection<Inbox> all() {
+        return OPEN.values();
+    }
+
+    static void wake(int id) {
+        Inbox inbox = OPEN.get(id);
+        if (inbox != null) {
+            inbox.wake();
+        }
+    }
+
+    /** How much a drain would run now. */
+    long backlog() {
+        return isInBackground ? 0 : mail.backlog() + Backlog.of(waits);
+    }
+
+    boolean isCancelled(Wait wait) {
+        return wait.number <= cancelledUpTo && !wait.isRouted;
+    }
+
+    boolean mayFlush(Source source) {
+        return !(isInBackground && source.runsInFlush);
+    }
+
+    private int addWitnessed(Tracked event, Source source, Object handler, boolean isRouted) {
+        int flags = !Labels.isObserved ? 0 : Wire.OF_HANDLER | Labels.ofSite(Cancellable.unwrap(handler))
+                | (Labels.tracing && source.isProfiled ? Wire.PROFILED : 0);
+        MailLock.lock();
+        Wait wait;
+        try {
+            wait = Wait.obtain(event, source, handler, isRouted);
+        } finally {
+            MailLock.unlock();
+        }
+        int error = wait.callWitness(id, flags);
+        MailLock.lock();
+        try {
+            error = error == 0 && isClosing ? CLOSED : error;
+            if (error == 0) {
+                waits.add(wait);
+            }
+        } finally {
+            sleepers.unlockAndWake();
+        }
+        if (error != 0) {
+            wait.discard();
+        } else if (!mayFlush(source)) {
+            Wait.flush(source, 1);
+        }
+        return error;
+    }
+
+    private boolean canRun() {
+        return !isFreed && !isAsking && depth < DEEPEST_DRAIN;
     }
 
     private int drainAndUnlock(boolean timed, long deadline) {
+        return drainAndUnlock(timed, deadline, false);
+    }
+
+    private int drainAndUnlock(boolean timed, long deadline, boolean beforeSleep) {
         try {
-            return freed ? 0 : runArrived(timed, deadline);
+            int ran = runArrived(timed, deadline);
+            if (ran == 0 && beforeSleep && canRun()) {
+                prepareSleep();
+            }
+            return ran;
         } finally {
             reader.unlock();
-            if (closed) {
+            if (isClosing) {
                 finishClosing();
+            }
+        }
+    }
+
+    private int runArrived(boolean timed, long deadline) {
+        if (!canRun()) {
+            return 0;
+        } else if (drains[depth] == null) {
+            drains[depth] = new Drain(this, waits, mail);
+        }
+        if (depth > 0) {
+            MailLock.lock();
+            try {
+                drains[depth - 1].putBack();
+            } finally {
+                MailLock.unlock();
+            }
+        }
+        long cancelledBefore = cancelledUpTo;
+        int ran;
+        try {
+            ran = drains[depth++].run(timed, deadline);
+        } finally {
+            depth--;
+        }
+        MailLock.lock();
+        try {
+            if (depth == 0) {
+                waits.dropEmptyLists();
+            }
+        } finally {
+            // Another sleeper may be waiting for this mail, or for a witness that has gone with it.
+            if (ran > 0) {
+                sleepers.unlockAndWake();
+            } else {
+                MailLock.unlock();
+            }
+        }
+        if (cancelledUpTo != cancelledBefore) {
+            // Another thread cancelled, and missed those that were in hand.
+            cancel(this::isCancelled);
+        }
+        return ran;
+    }
+
+    /** Leaves a driver's callback on the first event of each list, which then wakes the sleepers. */
+    private void prepareSleep() {
+        for (int index = 0; index < waits.lists.size(); index++) {
+            PendingList list = waits.lists.get(index);
+            MailLock.lock();
+            Wait first = list.poll();
+            MailLock.unlock();
+            if (first == null) {
+                continue;
+            }
+            isAsking = true;
+            try {
+                // A driver refuses a callback for an event that has ended, if at all.
+                if (first.witness == 0 && first.callWitness(id, 0) != 0) {
+                    first.accept(Native.askStatus(first.source.contextSerial, first.event.address));
+                }
+                if (first.isHeard()) {
+                    wake();
+                }
+            } finally {
+                isAsking = false;
+                MailLock.lock();
+                list.putBack(first);
+                MailLock.unlock();
             }
         }
     }
@@ -86,90 +366,87 @@ public final class Inbox {
             return;
         }
         try {
-            if (!freed) {
-                runArrived(false, 0);
-                freed = reader.getHoldCount() == 1;
-                if (freed) {
-                    Native.freeMailbox(id);
-                }
+            if (canRun() && !isFinishing) {
+                finish();
+            }
+            if (isFreed && depth == 0 && OPEN.remove(id, this)) {
+                Native.freeMailbox(id);
             }
         } finally {
             reader.unlock();
         }
     }
 
-    private int runArrived(boolean timed, long deadline) {
-        if (reader.getHoldCount() > DEEPEST_DRAIN) {
-            return 0;
+    private void finish() {
+        isFinishing = true;
+        try {
+            runUntilOnlyGatedWorkIsLeft();
+            cancel(wait -> true);
+            Native.closeMailbox(id);
+            runArrived(false, 0);
+            Tickets.forgetAll(this);
+            isFreed = true;
+            wake();
+        } finally {
+            isFinishing = false;
         }
-        if (running != NOTHING) {
-            // Called from a handler, whose event must outlive the batch that is about to be freed.
-            Native.pin(running);
-            running = NOTHING;
-        }
-        long began = Labels.tracing ? Native.now() : 0;
-        int ran = 0;
-        for (int step = Wire.START_DRAIN; collect(step);) {
-            step = Wire.CONTINUE_DRAIN;
-            while (next < end && step != Wire.STOP_DRAIN) {
-                run(ring.get(next++));
-                ran++;
-                if (timed && System.nanoTime() - deadline >= 0) {
-                    step = Wire.STOP_DRAIN;
-                }
+    }
+
+    private void runUntilOnlyGatedWorkIsLeft() {
+        runArrived(false, 0);
+        handOver(0, null);
+        boolean wasInterrupted = false;
+        for (boolean isDone = false; !isDone; sleepers.leave()) {
+            prepareToBeWoken();
+            // Asked before the drain, so that work whose gate opens in between is run and not cancelled.
+            isDone = !expectsAny() && !Backlog.hasWorkUnderWay(waits);
+            if (runArrived(false, 0) > 0) {
+                isDone = false;
+            } else if (!isDone) {
+                prepareSleep();
+                wasInterrupted |= Thread.interrupted();
+                sleepers.sleep(CLOSING_PAUSE);
             }
         }
-        if (began != 0 && ran > 0) {
-            Native.drained(began, ran);
-        }
-        return ran;
-    }
-
-    private void run(long envelope) {
-        if (((int) envelope & Wire.HAND_BACK) != 0) {
-            Native.deliver(envelope);
-            return;
-        }
-        running = envelope;
-        long began = observed ? Native.entering(envelope) : 0;
-        int result = Dispatch.eventCaught(envelope);
-        if (began != 0 || (result & Wire.THREW) != 0) {
-            Native.left(envelope, began, result);
-        }
-        boolean wasPinned = running == NOTHING;
-        running = NOTHING;
-        if (wasPinned) {
-            Native.unpin(envelope);
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
-    /** Frees what ran, and turns to the next batch. False if there is none. */
-    private boolean collect(int step) {
-        int ran = next - first;
-        first = 0;
-        next = 0;
-        end = 0;
-        long batch = Native.collect(id, ran, step);
-        if (batch == 0) {
-            return false;
-        }
-        ring = ring((int) (batch >>> 32) & FIELD, (int) (batch >>> 48));
-        observed = (batch & Wire.OBSERVED) != 0;
-        first = (int) batch >>> 16;
-        next = first;
-        end = first + ((int) batch & (Wire.OBSERVED - 1));
-        return true;
+    private boolean expectsAny() {
+        MailLock.lock();
+        boolean any = !expected.isEmpty();
+        MailLock.unlock();
+        return any;
     }
 
-    private LongBuffer ring(int lane, int serial) {
-        if (lane >= rings.length) {
-            serials = Arrays.copyOf(serials, 2 * lane + 1);
-            rings = Arrays.copyOf(rings, 2 * lane + 1);
+    private void cancel(Predicate<Wait> condition) {
+        for (Wait wait : takeAll(condition)) {
+            Cancellable.cancel(wait.handler);
+            wait.discard();
         }
-        if (rings[lane] == null || serials[lane] != serial) {
-            rings[lane] = Tickets.longs(Native.ring(id));
-            serials[lane] = serial;
+    }
+
+    private List<Wait> takeAll(Predicate<Wait> condition) {
+        boolean isInHandler = reader.isHeldByCurrentThread() && depth > 0 && !isAsking;
+        MailLock.lock();
+        try {
+            if (isInHandler) {
+                drains[depth - 1].putBack();
+            }
+            List<Wait> taken = waits.takeAll(condition);
+            waits.countOff(taken.size());
+            return taken;
+        } finally {
+            sleepers.unlockAndWake();
         }
-        return rings[lane];
+    }
+
+    /** Comes before the last look for work, so that whatever that misses finds a sleeper to wake. */
+    private void prepareToBeWoken() {
+        sleepers.join();
+        if (!isFreed) {
+            Native.announceSleep(id);
+        }
     }
 }

@@ -7,6 +7,8 @@ import java.util.Map;
 public final class Labels extends ClassValue<Integer> {
     static volatile boolean tracing;
     static volatile boolean diagnosing;
+    /** Whether one of those is on, or a hook is set. */
+    static volatile boolean isObserved;
 
     private static final Labels CLASSES = new Labels();
     private static final Map<String, Integer> TEXTS = new HashMap<>();
@@ -25,7 +27,7 @@ public final class Labels extends ClassValue<Integer> {
 
     /** The bits that a handler's result gains while a trace is recorded. */
     static int ofClass(Object handler) {
-        return tracing ? CLASSES.get(handler.getClass()) << Wire.LABEL_SHIFT : 0;
+        return tracing ? CLASSES.get(Cancellable.unwrap(handler).getClass()) << Wire.LABEL_SHIFT : 0;
     }
 
     @Override

@@ -14,21 +14,14 @@ public final class Native {
     // The queue is 0 for a user event. Returns the OpenCL error code as an envelope's status; or an envelope with the
     // flag `LATE`, for the caller to run and then pass to `ranLate`.
     public static native long watchEvent(
-            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited, int mailbox);
+            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited);
     public static native void ranLate(long token, int status, long began, int result);
-    // Keeps a live event alive until `letGo`. Returns the OpenCL error code.
-    public static native int hold(long token, long event, long context);
-    public static native void letGo(long token);
-    // Whether the slot's handler is running or waits in a mailbox, or the slot holds an event.
-    public static native boolean isFired(int index);
     // Lets a link's callback through. If it came early, it is delivered here.
     public static native void linked(long token, Object subject, long program);
     // Returns the OpenCL error code. `pairs` has the address and the size of each buffer.
     public static native int enqueueKernel(
             long token, long context, long queue, long[] pairs, int count, int waitCount, long waits, long event);
     public static native java.nio.ByteBuffer kernelBuffer(long block, int index);
-    // Gives a new context its error handler, which is freed if creation failed. Returns the context's serial.
-    public static native int contextMade(long context, long errorHandler);
     public static native long printfHandler(long context);
     public static native void setPrintfHandler(long context, long token);
     // Returns the text's length. If that exceeds `room`, nothing was copied.
@@ -44,8 +37,11 @@ public final class Native {
     public static native void leaveDriver();
     // Releases the game's last reference to an event of no queue. Returns the OpenCL error code.
     public static native int releaseUserEvent(long event);
-    public static native void addUnclaimedEvent(long context, long queue, long event);
-    public static native boolean claimEvent(long context, long queue, long event);
+    public static native void addUnclaimedEvent(long context, long queue, long event, long order);
+    // The event's order; 0 if it is not unclaimed.
+    public static native long claimEvent(long context, long queue, long event);
+    // Of a context that the game holds.
+    public static native int contextSerial(long context);
     // Whether the object ended with the context of this serial, and only its answers are left.
     public static native boolean isGone(int serial, long object);
     // A query about an object that may be gone. Returns the OpenCL error code.
@@ -54,27 +50,53 @@ public final class Native {
     public static native String errorName(int code);
 
     public static native int openMailbox();
-    public static native boolean hasMail(int id);
-    public static native void sleep(int id, long nanos);
-    public static native boolean postTask(int id, long token);
+    // Two longs: how many envelopes were ever accepted, and how many of those were no hints.
+    public static native java.nio.ByteBuffer mailCounts(int id);
+    public static native int takeMail(int id, long[] into, int most);
+    public static native void deliver(long envelope);
+    // Has the next mail or news wake the mailbox's sleepers.
+    public static native void announceSleep(int id);
+    public static native void closeMailbox(int id);
+    public static native void freeMailbox(int id);
+    // The mailbox 0 is none.
     public static native void route(int id, long context);
     public static native void routeHandler(int id, long token);
-    public static native void closeMailbox(int id);
-    public static native long collect(int id, int ran, int step);
-    public static native java.nio.ByteBuffer ring(int id);
-    public static native void freeMailbox(int id);
-    public static native void deliver(long envelope);
-    public static native void pin(long envelope);
-    public static native void unpin(long envelope);
+    public static native void removeRoutesTo(int id);
+    // The queue's serial in the high half, and the `QUEUE_` flags; 0 if the game has released it.
+    public static native long describeQueue(long queue);
+    // Replaces the addresses of events with their statuses, up to the first that has not ended. Returns how many have.
+    public static native int askStatuses(int contextSerial, long[] events, int count);
+    public static native int askStatus(int contextSerial, long event);
+    // False if that must wait, because the driver would block on an unset user event.
+    public static native boolean flush(long queue, int queueSerial, boolean wholeContext);
+    // One long, which rises whenever a command may be waiting for an unset user event.
+    public static native java.nio.ByteBuffer waitClock();
+    // A command of the queue may wait for an unset user event if the clock read more than this after its enqueue.
+    public static native long gatedSince(int queueSerial);
+    // The same for an event of no known queue, which may be such a user event itself.
+    public static native boolean mayBeGated(int contextSerial, long event);
+    // Returns the OpenCL error code.
+    public static native int witness(
+            long token, int tag, long event, long context, int contextSerial, long queue, int mailbox);
+    // Takes over the game's last reference to an event, until `letGo`.
+    public static native void adopt(long token, long event, long context);
+    // Keeps an event alive until `letGo`. Returns the OpenCL error code.
+    public static native int hold(long token, long event, long context, int contextSerial);
+    // Frees a witness or a hold.
+    public static native void letGo(long token);
+    public static native void letGoOfAll(long[] tokens, int count);
+    // Whether the slot keeps its event alive for a handler that is due, or for a hold.
+    public static native boolean keepsEvent(int index);
+    public static native java.nio.ByteBuffer slotPage(int number);
+    // Tells the observers that Java is about to run the handler of a witness or a late callback. Returns the time.
     public static native long entering(long envelope);
     public static native void left(long envelope, long began, int result);
-    public static native java.nio.ByteBuffer slotPage(int number);
-    public static native void forgetTicket(long ticket);
-    public static native void forgetTickets(int id);
 
     public static native void startClock(long javaNanos);
     public static native long now();
     public static native long[] statistics();
+    // Whether a hook, the timeline or diagnostics are on.
+    public static native boolean isObserved();
     public static native void setDiagnostics(boolean on);
     public static native int label(String name);
     public static native void startTrace(String path);

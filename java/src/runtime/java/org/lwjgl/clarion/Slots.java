@@ -26,22 +26,37 @@ public final class Slots {
         Native.replaced(token);
     }
 
+    /** Frees a hold or a witness. */
+    public static void letGo(long token) {
+        put(token, null, null);
+        Native.letGo(token);
+    }
+
+    static void letGo(long[] tokens, int count) {
+        for (int index = 0; index < count; index++) {
+            put(tokens[index], null, null);
+        }
+        if (count > 0) {
+            Native.letGoOfAll(tokens, count);
+        }
+    }
+
     /**
-     * Whether this is the subject of a handler that is running or waits in a mailbox, or is held. Handlers run in
-     * about the order of their slots, so the search spreads out from the last find.
+     * Whether a slot keeps this event alive: for a handler that is due, as a witness or as a hold.
+     * Handlers run in about the order of their slots, so the search spreads out from the last find.
      */
-    public static boolean isFiredFor(Object subject) {
+    public static boolean keeps(Object subject) {
         int start = lastFound;
         for (int distance = 0; exists(start + distance) || exists(start - distance); distance++) {
-            if (isFiredFor(subject, start + distance) || isFiredFor(subject, start - distance)) {
+            if (keeps(subject, start + distance) || keeps(subject, start - distance)) {
                 return true;
             }
         }
         return false;
     }
 
-    private static boolean isFiredFor(Object subject, int index) {
-        if (exists(index) && page(index)[place(index) + 1] == subject && Native.isFired(index)) {
+    private static boolean keeps(Object subject, int index) {
+        if (exists(index) && page(index)[place(index) + 1] == subject && Native.keepsEvent(index)) {
             lastFound = index;
             return true;
         }

@@ -1,47 +1,156 @@
 package org.lwjgl.clarion;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.Arrays;
 
-/** Reads tickets in place, in Rust's token table. A slot's note holds the ticket's generation and its status. */
+/** Waits with no handler, by number: a generation above a place in this table. All is guarded by the mail lock. */
 public final class Tickets {
     public static final int STALE = 2;
 
-    /** Reading it is volatile, which keeps the JIT from hoisting the note out of a loop that polls it. */
-    private static final AtomicReferenceArray<LongBuffer> PAGES = new AtomicReferenceArray<>(Wire.PAGE_COUNT);
+    private static final int FIRST_CAPACITY = 64;
+
+    /** A ticket's handler is the mailbox that issued it. */
+    private static Wait[] waits = new Wait[FIRST_CAPACITY];
+    private static int[] generations = new int[FIRST_CAPACITY];
+    /** All places, those in use first; and where each place stands among them. */
+    private static int[] places = new int[FIRST_CAPACITY];
+    private static int[] ranks = new int[FIRST_CAPACITY];
+    private static int inUse;
+    private static int made;
+    private static final long[] TOKENS = new long[2];
 
     private Tickets() {
     }
 
+    /** Returns a ticket, which is positive, or the OpenCL error code. */
+    public static long issue(Inbox inbox, Tracked event, Source source) {
+        Wait wait;
+        long ticket;
+        MailLock.lock();
+        try {
+            int place = freePlace();
+            wait = Wait.obtain(event, source, inbox, false);
+            waits[place] = wait;
+            ticket = (long) generations[place] << 32 | place;
+            if (source.queue != 0 && !source.hidesFailure) {
+                return ticket;
+            }
+            // Out of the table for as long as it has no witness.
+            waits[place] = null;
+        } finally {
+            MailLock.unlock();
+        }
+        int error = wait.callWitness(0, 0);
+        MailLock.lock();
+        waits[(int) ticket] = wait;
+        MailLock.unlock();
+        if (error != 0) {
+            forget(ticket);
+        }
+        return error == 0 ? ticket : error;
+    }
+
     public static int status(long ticket) {
-        int index = (int) ticket;
-        int generation = (int) (ticket >> 32);
-        LongBuffer page = generation > 0 && (index & ~Wire.INDEX_MASK) == 0 ? page(index / Wire.PAGE_SIZE) : null;
-        if (page == null) {
-            return STALE;
+        Wait copy;
+        MailLock.lock();
+        try {
+            Wait wait = find(ticket);
+            if (wait == null || wait.isHeard() || wait.source.queue == 0) {
+                return wait == null ? STALE : Math.min(wait.status, Wire.PENDING);
+            }
+            // Another thread may forget the ticket while this one asks.
+            copy = Wait.obtain(wait.event, wait.source, null, false);
+        } finally {
+            MailLock.unlock();
         }
-        long note = page.get((index % Wire.PAGE_SIZE * Wire.SLOT_BYTES + Wire.NOTE_OFFSET) / Long.BYTES);
-        if ((int) (note >> 32) != generation) {
-            return STALE;
-        }
-        if ((int) note != Wire.PENDING) {
-            // The game reads the job's results next.
-            Slots.fence();
-        }
-        return (int) note;
+        return ask(ticket, copy);
     }
 
-    private static LongBuffer page(int number) {
-        if (PAGES.get(number) == null) {
-            ByteBuffer memory = Native.slotPage(number);
-            PAGES.compareAndSet(number, null, memory == null ? null : longs(memory));
+    public static void forget(long ticket) {
+        MailLock.lock();
+        Wait wait = find(ticket);
+        if (wait != null) {
+            free((int) ticket);
         }
-        return PAGES.get(number);
+        retireAndUnlock(wait);
     }
 
-    static LongBuffer longs(ByteBuffer memory) {
-        return memory.order(ByteOrder.nativeOrder()).asLongBuffer();
+    static void forgetAll(Inbox inbox) {
+        MailLock.lock();
+        long[] tickets;
+        try {
+            tickets = Arrays.stream(places, 0, inUse)
+                    .filter(place -> waits[place] != null && waits[place].handler == inbox)
+                    .mapToLong(place -> (long) generations[place] << 32 | place).toArray();
+        } finally {
+            MailLock.unlock();
+        }
+        Arrays.stream(tickets).forEach(Tickets::forget);
+    }
+
+    private static int ask(long ticket, Wait copy) {
+        Source source = copy.source;
+        int answer = Native.askStatus(source.contextSerial, copy.event.address);
+        int status = STALE;
+        int attempt = 0;
+        MailLock.lock();
+        Wait wait = find(ticket);
+        if (wait != null) {
+            wait.status = answer == 0 && source.hidesFailure ? wait.status : answer;
+            status = wait.isHeard() ? wait.status : Wire.PENDING;
+            attempt = wait.nextFlush(answer);
+        }
+        retireAndUnlock(copy);
+        if (Wait.flush(source, attempt)) {
+            MailLock.lock();
+            if (find(ticket) == wait) {
+                wait.noteFlush(attempt);
+            }
+            MailLock.unlock();
+        }
+        return status;
+    }
+
+    private static void retireAndUnlock(Wait wait) {
+        int count = wait == null ? 0 : wait.retire(TOKENS, 0);
+        long first = TOKENS[0];
+        long second = TOKENS[1];
+        MailLock.unlock();
+        if (count > 0) {
+            Slots.letGo(first);
+        }
+        if (count > 1) {
+            Slots.letGo(second);
+        }
+    }
+
+    private static Wait find(long ticket) {
+        int place = (int) ticket;
+        return place >= 0 && place < made && generations[place] == (int) (ticket >>> 32) ? waits[place] : null;
+    }
+
+    private static int freePlace() {
+        if (inUse == made) {
+            if (made == waits.length) {
+                Wait[] moreWaits = Arrays.copyOf(waits, 2 * made);
+                generations = Arrays.copyOf(generations, 2 * made);
+                places = Arrays.copyOf(places, 2 * made);
+                ranks = Arrays.copyOf(ranks, 2 * made);
+                waits = moreWaits;
+            }
+            places[made] = made;
+            ranks[made] = made;
+            generations[made++] = 1;
+        }
+        return places[inUse++];
+    }
+
+    private static void free(int place) {
+        waits[place] = null;
+        generations[place] = generations[place] == Integer.MAX_VALUE ? 1 : generations[place] + 1;
+        int last = places[--inUse];
+        places[ranks[place]] = last;
+        ranks[last] = ranks[place];
+        places[inUse] = place;
+        ranks[place] = inUse;
     }
 }

@@ -12,36 +12,46 @@ public final class Wire {
     public static final int GL_DEBUG = 6;
     // Beside the kinds, what else `Dispatch.call` can be asked to do.
     public static final int GL_DEBUG_AMD = 7;
-    public static final int RUN_TASK = 8;
+    public static final int WAKE = 8;
     public static final int TELL_LISTENER = 9;
     public static final int ADOPT_THREAD = 10;
     public static final int NAME_THREAD = 11;
-    public static final int OWN = 8;
-    public static final int TICKET = 16;
+    public static final int WITNESS = 8;
     public static final int PROFILED = 64;
-    public static final int SITE_SHIFT = 7;
+    public static final int HINTS = 128;
+    public static final int OF_HANDLER = 256;
+    public static final int IS_LATECOMER = 512;
+    public static final int KEEPS_EVENT = 1024;
+    public static final int SITE_SHIFT = 11;
     public static final int PAGE_SIZE = 4096;
     public static final int PAGE_COUNT = 16384;
     public static final int SLOT_BYTES = 56;
     public static final int NOTE_OFFSET = 8;
-    // The status of a ticket whose event has not ended.
+    // The status of a witness whose event has not ended.
     public static final int PENDING = 1;
     // An envelope: the status in the high half; in the low half the slot's index and these flags.
     public static final int INDEX_MASK = 0x3FFFFFF;
     // See `Native.watchEvent`.
     public static final int LATE = 0x8000000;
     public static final int LATE_AND_OBSERVED = 0x10000000;
-    // The handler is one of Clarion's API, not a `CLEventCallback`.
-    public static final int OWN_HANDLER = 0x20000000;
-    // Not an event: Java hands the envelope back to `Native.deliver`.
-    public static final int HAND_BACK = 0x40000000;
-    // What `Native.collect` does after it has freed what ran.
-    public static final int START_DRAIN = 0;
-    public static final int CONTINUE_DRAIN = 1;
-    public static final int STOP_DRAIN = 2;
-    // Its result: four 16-bit fields. From the top: the ring's serial, the lane, the first place, and the count
-    // with this flag.
-    public static final int OBSERVED = 32768;
+    // In a mailbox: the envelope is nothing to run, and only names a witness that has heard of its event.
+    public static final int HINT = 0x20000000;
+    // The most events that are asked after, or envelopes taken, in one call.
+    public static final int BATCH = 256;
+    // The most messages that wait in one mailbox.
+    public static final int MOST_MESSAGES = 10000;
+    // The most mailboxes that are open at once. An id is a place below this, plus a multiple of it.
+    public static final int MOST_MAILBOXES = 16384;
+    // What `Native.describeQueue` says.
+    public static final int QUEUE_IS_IN_ORDER = 1;
+    public static final int QUEUE_IS_PROFILED = 2;
+    public static final int QUEUE_HIDES_FAILURE = 4;
+    public static final int QUEUE_RUNS_IN_FLUSH = 8;
+    // The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
+    public static final int ATTACHED_THREADS = 0;
+    public static final int BACKLOG = 1;
+    public static final int DROPPED_MESSAGES = 2;
+    public static final int FIRST_COUNT = 3;
     // What `Dispatch` returns: two flags, and above them the label of the handler's class. A call that ends in an
     // exception gives 0, so the first flag saves asking the JVM.
     public static final int RETURNED = 1;

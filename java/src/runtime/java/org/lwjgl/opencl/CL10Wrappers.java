@@ -6,6 +6,7 @@ import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Tracked;
 import org.lwjgl.clarion.Wire;
 
 /** See {@link CLWrappers}. */
@@ -40,12 +41,18 @@ final class CL10Wrappers {
     }
 
     static int clReleaseEvent(CLEvent event) {
-        int left = giveUp(event, event.getParentRegistry());
-        if (left == 0 && event.getCLCommandQueue() == null) {
+        CLObjectRegistry<CLEvent> registry = event.getParentRegistry();
+        // Only the last release needs it, but that takes it out of the registry.
+        Tracked tracked = event.getPointerUnsafe() == 0 ? null : registry.tracked(event);
+        int left = giveUp(event, registry);
+        if (left < 0) {
+            return CL10.CL_INVALID_EVENT;
+        } else if (left == 0 && event.getCLCommandQueue() == null) {
             return Native.releaseUserEvent(event.getPointerUnsafe());
+        } else if (left == 0 && tracked != null && tracked.takeOver(event.getParent().getPointerUnsafe())) {
+            return CL10.CL_SUCCESS;
         }
-        return left < 0
-                ? CL10.CL_INVALID_EVENT : CL10.nclReleaseEvent(event.getPointerUnsafe(), CLCapabilities.clReleaseEvent);
+        return CL10.nclReleaseEvent(event.getPointerUnsafe(), CLCapabilities.clReleaseEvent);
     }
 
     static int clRetainMemObject(CLMem buffer) {

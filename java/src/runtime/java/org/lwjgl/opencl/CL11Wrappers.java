@@ -8,7 +8,7 @@ final class CL11Wrappers {
     static int clSetEventCallback(CLEvent event, int awaited, CLEventCallback handler) {
         event.checkValid();
         handler.checkValid();
-        return ClarionEvents.register(event, awaited, handler, 0, 0);
+        return ClarionEvents.register(event, awaited, handler);
     }
 
     static int clSetMemObjectDestructorCallback(CLMem buffer, CLMemObjectDestructorCallback handler) {

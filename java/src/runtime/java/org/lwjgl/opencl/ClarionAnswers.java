@@ -39,9 +39,7 @@ final class ClarionAnswers {
                 serial(event), event.getPointerUnsafe(), topic, 0, name, room, MemoryUtil.getAddress(value), 0);
     }
 
-    /** A context that could not be created has no registry. */
     private static int serial(CLObjectChild<CLContext> object) {
-        CLObjectRegistry<CLEvent> registry = object.getParent().getCLEventRegistry();
-        return registry == null ? 0 : registry.contextSerial;
+        return CLObjectRegistry.serialOf(object.getParent());
     }
 }

@@ -26,10 +26,10 @@ public final class ClarionBuild {
         Util.checkCLError(CL10.nclRetainProgram(address, CLCapabilities.clRetainProgram));
     }
 
-    /** Builds for all of the program's devices, and returns the OpenCL error code. */
-    public int run() {
+    /** Builds for all of the program's devices if that is still wanted, and returns the OpenCL error code. */
+    public int run(boolean isWanted) {
         try {
-            int error = program.isValid() ? build() : CL10.CL_INVALID_PROGRAM;
+            int error = program.isValid() && isWanted ? build() : CL10.CL_INVALID_PROGRAM;
             return error == CL10.CL_SUCCESS && !program.isValid() ? CL10.CL_INVALID_PROGRAM : error;
         } finally {
             CL10.nclReleaseProgram(address, CLCapabilities.clReleaseProgram);

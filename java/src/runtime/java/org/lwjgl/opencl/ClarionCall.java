@@ -57,13 +57,7 @@ final class ClarionCall {
     static CLContext createContext(PointerBuffer properties, CLContextCallback handler, Supplier<CLContext> stock) {
         // LWJGL throws for a missing platform only once the context exists, which nobody could then release.
         APIUtil.getCLPlatform(properties);
-        ClarionCall call = new ClarionCall(handler, null, null);
-        CLContext context = call.run(stock);
-        int serial = Native.contextMade(context.getPointerUnsafe(), call.token);
-        if (context.isValid()) {
-            context.getCLEventRegistry().contextSerial = serial;
-        }
-        return context;
+        return new ClarionCall(handler, null, null).run(stock);
     }
 
     /** A token for a call that Clarion makes itself. */

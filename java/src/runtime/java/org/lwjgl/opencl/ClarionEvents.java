@@ -4,10 +4,14 @@ import java.nio.ByteBuffer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Dispatch;
+import org.lwjgl.clarion.Inbox;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
+import org.lwjgl.clarion.Source;
+import org.lwjgl.clarion.Tickets;
 import org.lwjgl.clarion.Tokens;
+import org.lwjgl.clarion.Tracked;
 import org.lwjgl.clarion.Wire;
 
 /** Registers on events and queries them, for LWJGL's API and Clarion's alike. */
@@ -15,65 +19,86 @@ public final class ClarionEvents {
     private ClarionEvents() {
     }
 
-    /** Returns the OpenCL error code. {@code role} is 0 for a stock handler, or {@link Wire#OWN}. */
-    public static int register(CLEvent event, int awaited, Object handler, int role, int mailbox) {
-        if (ClarionAnswers.isGone(event)) {
+    /** {@code clSetEventCallback}. */
+    static int register(CLEvent event, int awaited, CLEventCallback handler) {
+        BufferChecks.checkFunctionAddress(CLCapabilities.clSetEventCallback);
+        CLContext context = event.getParent();
+        CLCommandQueue queue = event.getCLCommandQueue();
+        if (!event.isValid() && ClarionAnswers.isGone(event)) {
             return CL10.CL_INVALID_EVENT;
         }
-        int tag = role | Labels.ofSite(handler);
-        if (Labels.isTracing() && has(event.getCLCommandQueue(), CL10.CL_QUEUE_PROFILING_ENABLE)) {
-            tag |= Wire.PROFILED;
+        Inbox route = context.getCLEventRegistry().route;
+        if (route != null && awaited == CL10.CL_COMPLETE && event.isValid()) {
+            int error = add(route, event, handler, true);
+            if (error != Inbox.CLOSED) {
+                return error;
+            }
         }
-        long token = take();
+        int tag = Labels.ofSite(handler) | (Labels.isTracing() && isProfiled(queue) ? Wire.PROFILED : 0);
+        long token = Tokens.take();
         Slots.put(token, handler, event);
-        return watch(token, tag, event, awaited, mailbox);
+        return Dispatch.watchEvent(token, event.isValid() ? tag : tag | Wire.KEEPS_EVENT, event.getPointerUnsafe(),
+                context.getPointerUnsafe(), queue == null ? 0 : queue.getPointerUnsafe(),
+                queue != null && queue.getCLEventRegistry().isNewest(event), awaited);
+    }
+
+    /** Adds a handler to a mailbox. Returns what {@link Inbox#add} does. */
+    public static int add(Inbox inbox, CLEvent event, Object handler, boolean isRouted) {
+        Tracked tracked = event.getParentRegistry().tracked(event);
+        return tracked != null ? inbox.add(tracked, sourceOf(event), handler, isRouted)
+                : inbox.add(untracked(event), sourceOf(event.getParent(), null), handler, isRouted);
     }
 
     /** Returns a ticket, which is positive, or the OpenCL error code. */
-    public static long track(CLEvent event, int mailbox) {
-        if (ClarionAnswers.isGone(event)) {
-            return CL10.CL_INVALID_EVENT;
-        }
-        long ticket = take();
-        int error = watch(ticket, Wire.TICKET, event, CL10.CL_COMPLETE, mailbox);
-        return error == CL10.CL_SUCCESS ? ticket : error;
+    public static long track(Inbox inbox, CLEvent event) {
+        Tracked tracked = event.getParentRegistry().tracked(event);
+        return tracked != null ? Tickets.issue(inbox, tracked, sourceOf(event))
+                : Tickets.issue(inbox, untracked(event), sourceOf(event.getParent(), null));
     }
 
-    /** Whether a live queue has this property. */
-    public static boolean has(CLCommandQueue queue, int property) {
-        if (queue == null || !queue.isValid()) {
-            return false;
+    /** Sends a live context's stock handlers to a mailbox, or with null back to the driver. */
+    public static void route(CLContext context, Inbox inbox) {
+        CLObjectRegistry<CLEvent> registry = context.getCLEventRegistry();
+        Inbox before = registry.route;
+        registry.route = inbox;
+        Native.route(inbox == null ? 0 : inbox.id, context.getPointerUnsafe());
+        if (before != null && before != inbox) {
+            before.handOver(CLObjectRegistry.serialOf(context), inbox);
         }
-        CLObjectRegistry<CLEvent> events = queue.getCLEventRegistry();
-        if (events.queueProperties < 0) {
-            events.queueProperties = queue.getInfoInt(CL10.CL_QUEUE_PROPERTIES);
-        }
-        return (events.queueProperties & property) != 0;
+    }
+
+    public static boolean isRoutedTo(CLContext context, Inbox inbox) {
+        return context.isValid() && context.getCLEventRegistry().route == inbox;
+    }
+
+    public static boolean isProfiled(CLCommandQueue queue) {
+        return queue != null && queue.isValid() && sourceOf(queue.getParent(), queue).isProfiled;
+    }
+
+    public static boolean isOutOfOrder(CLCommandQueue queue) {
+        return queue != null && queue.isValid() && !sourceOf(queue.getParent(), queue).isInOrder;
     }
 
     /** Whether the event can be queried: the game holds it, or Clarion does for a handler or a future. */
     public static boolean isAlive(CLEvent event) {
-        return event.isValid() || Slots.isFiredFor(event);
+        return event.isValid() || Slots.keeps(event);
     }
 
     /**
      * Keeps a live event alive, apart from LWJGL's count, which a queue's release empties. Returns a token for
-     * {@link #letGo}; 0 if there is nothing to keep.
+     * {@link #letGo}; 0 if only its answers are left.
      */
     public static long hold(CLEvent event) {
-        if (ClarionAnswers.isGone(event)) {
-            return 0;
-        }
         long token = Tokens.take();
         Slots.put(token, null, event);
-        Util.checkCLError(Native.hold(token, event.getPointerUnsafe(), event.getParent().getPointerUnsafe()));
-        return token;
+        CLContext context = event.getParent();
+        int serial = CLObjectRegistry.serialOf(context);
+        return Native.hold(token, event.getPointerUnsafe(), context.getPointerUnsafe(), serial) == 0 ? token : 0;
     }
 
     public static void letGo(long token) {
         if (token != 0) {
-            Slots.put(token, null, null);
-            Native.letGo(token);
+            Slots.letGo(token);
         }
     }
 
@@ -108,17 +133,30 @@ public final class ClarionEvents {
         return error;
     }
 
-    private static long take() {
-        BufferChecks.checkFunctionAddress(CLCapabilities.clSetEventCallback);
-        return Tokens.take();
+    /** An event that the game has released has lost its place in its queue, so a witness must report on it. */
+    private static Tracked untracked(CLEvent event) {
+        return new Tracked(event, event.getPointerUnsafe(), 0);
     }
 
-    private static int watch(long token, int tag, CLEvent event, int awaited, int mailbox) {
-        long context = event.getParent().getPointerUnsafe();
-        CLCommandQueue queue = event.getCLCommandQueue();
-        boolean isNewest = queue != null && queue.getCLEventRegistry().isNewest(event);
-        long queueAddress = queue == null ? 0 : queue.getPointerUnsafe();
-        return Dispatch.watchEvent(
-                token, tag, event.getPointerUnsafe(), context, queueAddress, isNewest, awaited, mailbox);
+    private static Source sourceOf(CLEvent event) {
+        return sourceOf(event.getParent(), event.getCLCommandQueue());
+    }
+
+    private static Source sourceOf(CLContext context, CLCommandQueue queue) {
+        Source known = (queue == null ? context.getCLEventRegistry() : queue.getCLEventRegistry()).source;
+        return known != null ? known : describe(context, queue);
+    }
+
+    private static Source describe(CLContext context, CLCommandQueue queue) {
+        CLObjectRegistry<CLEvent> registry = queue == null ? context.getCLEventRegistry() : queue.getCLEventRegistry();
+        long address = queue != null && queue.isValid() ? queue.getPointerUnsafe() : 0;
+        Source source = Source.of(context.getPointerUnsafe(), CLObjectRegistry.serialOf(context), address);
+        // A mailbox has one list for each source, so a queue must never have two.
+        synchronized (registry) {
+            if (registry.source == null) {
+                registry.source = source;
+            }
+            return registry.source;
+        }
     }
 }

@@ -2,7 +2,6 @@ package org.lwjgl.opencl;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.function.ObjIntConsumer;
 import org.lwjgl.clarion.Native;
 
 /** Calls OpenCL handlers, whose methods only this package can see. */
@@ -10,13 +9,8 @@ public final class ClarionHandlers {
     private ClarionHandlers() {
     }
 
-    @SuppressWarnings("unchecked")
-    public static void event(Object handler, boolean isOwn, Object event, int status) {
-        if (isOwn) {
-            ((ObjIntConsumer<Object>) handler).accept(event, status);
-        } else {
-            ((CLEventCallback) handler).handleMessage((CLEvent) event, status);
-        }
+    public static void event(Object handler, Object event, int status) {
+        ((CLEventCallback) handler).handleMessage((CLEvent) event, status);
     }
 
     public static void program(Object handler, Object program) {

@@ -42,7 +42,16 @@ public final class ClarionDebugOutput {
         ClarionDebugOutput context = current();
         context.mailbox = mailbox;
         for (long token : context.tokens) {
-            Native.routeHandler(mailbox, token);
+            if (token != 0) {
+                Native.routeHandler(mailbox, token);
+            }
+        }
+    }
+
+    /** Undoes {@link #route}, unless another mailbox has taken the context over. */
+    public static void unroute(int mailbox) {
+        if (current().mailbox == mailbox) {
+            route(0);
         }
     }
 

@@ -21,6 +21,8 @@ final class Contenders {
     static final Contender LWJGL3_SHARED = SHARED.as(SHARED.name, LIBFFI);
     static final Contender LWJGL3_SHARED_FFM = SHARED.as("lwjgl3-shared-ffm").whereFfmIs();
 
+    static final Contender LWJGL3_POLLING = new Contender("lwjgl3-polling", "lwjgl3.Events$Polling");
+
     /** With its default choice of crossing. */
     static final Contender CLARION = clarion(STOCK);
     static final Contender CLARION_JNI = CLARION.as("clarion-jni", "-Dclarion.crossing=jni").whereFfmIs();
@@ -34,6 +36,10 @@ final class Contenders {
 
     static Contender clarion(Contender stock) {
         return stock.withAgent("clarion", "");
+    }
+
+    static Contender delivery(String name, String workload, String... options) {
+        return new Contender(name, "lwjgl2.Deliveries$" + workload).withAgent().as(name, options);
     }
 
     static Contender queued(Contender peer) {

@@ -8,6 +8,7 @@ import static dev.clarion.bench.Contenders.CLARION_JNI;
 import static dev.clarion.bench.Contenders.DRIVER_ONLY;
 import static dev.clarion.bench.Contenders.FUTURES;
 import static dev.clarion.bench.Contenders.JOCL;
+import static dev.clarion.bench.Contenders.LWJGL3_POLLING;
 import static dev.clarion.bench.Contenders.LWJGL3_SHARED;
 import static dev.clarion.bench.Contenders.LWJGL3_SHARED_FFM;
 import static dev.clarion.bench.Contenders.LWJGL3_USUAL;
@@ -18,6 +19,7 @@ import static dev.clarion.bench.Contenders.ROUTED;
 import static dev.clarion.bench.Contenders.STOCK;
 import static dev.clarion.bench.Contenders.TICKETS;
 import static dev.clarion.bench.Contenders.clarion;
+import static dev.clarion.bench.Contenders.delivery;
 import static dev.clarion.bench.Contenders.queued;
 import static dev.clarion.bench.Contenders.withoutHooks;
 
@@ -60,8 +62,16 @@ final class Scenarios {
                 STOCK, JOCL, LWJGL3_USUAL, LWJGL3_USUAL_FFM, LWJGL3_SHARED, LWJGL3_SHARED_FFM,
                 CLARION_JNI, CLARION_FFM, CLARION);
         add("delivery", "Register, fire from a native thread, run on the game thread and free", DRIVER_ONLY,
-                queued(STOCK), queued(JOCL), queued(LWJGL3_SHARED), queued(LWJGL3_SHARED_FFM), FUTURES, ROUTED,
-                TICKETS, MAILBOX);
+                queued(STOCK), queued(JOCL), queued(LWJGL3_SHARED), queued(LWJGL3_SHARED_FFM), LWJGL3_POLLING,
+                FUTURES, ROUTED, TICKETS, MAILBOX);
+        add("delivery-ways", "The same in other shapes", queued(LWJGL3_SHARED), delivery("released", "Released"),
+                delivery("execute", "Tasks"), delivery("user-events", "UserEvents", "-Dbench.queues=0"),
+                delivery("out-of-order", "Handlers", "-Dbench.outOfOrder=true"),
+                delivery("64-queues", "Handlers", "-Dbench.queues=64"), delivery("two-threads", "TwoThreads"), MAILBOX)
+                .onOneJdk();
+        add("stalled-drain", "A drain that finds every event still pending",
+                delivery("100000", "Stalled", "-Dbench.pending=100000"),
+                delivery("100", "Stalled", "-Dbench.pending=100")).onOneJdk();
         add("inline-event", "Register on a finished event, which fires inline",
                 STOCK, LWJGL3_SHARED, LWJGL3_SHARED_FFM, CLARION).senders(0);
         add("garbage-event", "Java garbage for each event callback", STOCK, JOCL, LWJGL3_USUAL, LWJGL3_SHARED,

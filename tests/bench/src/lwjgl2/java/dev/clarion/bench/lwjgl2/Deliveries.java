@@ -2,10 +2,13 @@ package dev.clarion.bench.lwjgl2;
 
 import dev.clarion.Futures;
 import dev.clarion.Mailbox;
+import dev.clarion.bench.trial.Workload;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL11;
 import org.lwjgl.opencl.CLEvent;
 
 /** Clarion's ways to bring a completion to the game's thread. */
@@ -17,7 +20,7 @@ public abstract class Deliveries extends Events {
         mailbox.drain();
     }
 
-    public static final class Handlers extends Deliveries {
+    public static class Handlers extends Deliveries {
         private final List<ObjIntConsumer<CLEvent>> handlers = IntStream.range(0, BATCH)
                 .<ObjIntConsumer<CLEvent>>mapToObj(i -> (event, status) -> heard(i, event == EVENTS[i], status))
                 .collect(Collectors.toList());
@@ -25,6 +28,93 @@ public abstract class Deliveries extends Events {
         @Override
         protected void register(int index) {
             mailbox.onComplete(EVENTS[index], handlers.get(index));
+        }
+    }
+
+    /** The game releases each event as soon as it has registered, as the manual's loop does. That is timed too. */
+    public static final class Released extends Handlers {
+        @Override
+        protected void register(int index) {
+            super.register(index);
+            super.release(index);
+        }
+
+        @Override
+        protected void release(int index) {}
+    }
+
+    /** Setting each event is timed too. */
+    public static final class UserEvents extends Handlers {
+        @Override
+        protected void deliver() {
+            for (CLEvent event : EVENTS) {
+                check(CL11.clSetUserEventStatus(event, CL10.CL_COMPLETE));
+            }
+            super.deliver();
+        }
+    }
+
+    /** Another thread drains. */
+    public static final class TwoThreads extends Handlers {
+        private volatile boolean isDue;
+
+        public TwoThreads() {
+            Thread drainer = new Thread(() -> {
+                for (;; Thread.yield()) {
+                    if (isDue) {
+                        mailbox.drain();
+                        isDue = false;
+                    }
+                }
+            });
+            drainer.setDaemon(true);
+            drainer.start();
+        }
+
+        @Override
+        protected void deliver() {
+            for (isDue = true; isDue;) {
+                Thread.yield();
+            }
+        }
+    }
+
+    /** Tasks, with no event. */
+    public static final class Tasks extends Workload {
+        private final Mailbox mailbox = new Mailbox();
+        private final Runnable[] tasks =
+                IntStream.range(0, BATCH).<Runnable>mapToObj(i -> () -> handled(i, true)).toArray(Runnable[]::new);
+
+        @Override
+        protected void run() {
+            for (Runnable task : tasks) {
+                mailbox.execute(task);
+            }
+            mailbox.drain();
+        }
+    }
+
+    /** Drains that find {@code bench.pending} events, none of which has ended. */
+    public static final class Stalled extends Workload {
+        private final Mailbox mailbox = new Mailbox();
+
+        public Stalled() {
+            Rig rig = new Rig();
+            for (int i = Integer.getInteger("bench.pending"); i > 0; i--) {
+                mailbox.onComplete(rig.marker(), (event, status) -> check(1));
+            }
+        }
+
+        @Override
+        protected void run() {
+            for (int i = 0; i < BATCH; i++) {
+                check(mailbox.drain());
+            }
+        }
+
+        @Override
+        protected boolean hasHandlers() {
+            return false;
         }
     }
 

@@ -15,11 +15,11 @@ public abstract class Events extends EventLoop {
 
     @Override
     protected final void create(int index) {
-        EVENTS[index] = rig.marker();
+        EVENTS[index] = rig.event(index);
     }
 
     @Override
-    protected final void release(int index) {
+    protected void release(int index) {
         check(CL10.clReleaseEvent(EVENTS[index]));
     }
 

@@ -9,6 +9,7 @@ import org.lwjgl.LWJGLException;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CL;
 import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL11;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLContext;
 import org.lwjgl.opencl.CLContextCallback;
@@ -22,10 +23,16 @@ final class Rig {
     /** The agent lets a game run on stock when it cannot install, which here would pass for a result. */
     static final boolean EXPECTS_CLARION = Boolean.getBoolean("bench.clarion");
 
+    /** Over how many queues {@link #event} spreads its commands. With 0 it makes user events. */
+    static final int QUEUES = Integer.getInteger("bench.queues", 1);
+    private static final long PROPERTIES =
+            Boolean.getBoolean("bench.outOfOrder") ? CL10.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+
     final CLDevice device;
     final CLContext context;
     final CLCommandQueue queue;
     final PointerBuffer eventId = BufferUtils.createPointerBuffer(1);
+    private final CLCommandQueue[] queues = new CLCommandQueue[Math.max(1, QUEUES)];
 
     Rig() {
         this(null);
@@ -42,7 +49,10 @@ final class Rig {
         } catch (LWJGLException e) {
             throw new IllegalStateException(e);
         }
-        queue = CL10.clCreateCommandQueue(context, device, 0, null);
+        for (int i = 0; i < queues.length; i++) {
+            queues[i] = CL10.clCreateCommandQueue(context, device, PROPERTIES, null);
+        }
+        queue = queues[0];
         if (EXPECTS_CLARION && !Clarion.isInstalled(Api.OPENCL)) {
             throw new IllegalStateException("Clarion is not installed");
         }
@@ -51,6 +61,14 @@ final class Rig {
     /** The event of the command that was just enqueued with {@link #eventId}. */
     CLEvent newestEvent() {
         return queue.getCLEvent(eventId.get(0));
+    }
+
+    CLEvent event(int index) {
+        if (QUEUES == 0) {
+            return CL11.clCreateUserEvent(context, null);
+        }
+        Util.checkCLError(CL10.clEnqueueMarker(queues[index % QUEUES], eventId));
+        return queues[index % QUEUES].getCLEvent(eventId.get(0));
     }
 
     CLEvent marker() {

@@ -78,4 +78,27 @@ public abstract class Events extends EventLoop {
             check(CL11.nclSetEventCallback(events[index], CL10.CL_COMPLETE, callback, slot));
         }
     }
+
+    /** The limit: a loop written by hand that asks after the oldest event, with no thought for other threads. */
+    public static final class Polling extends Events {
+        private final CLEventCallbackI[] waiting = new CLEventCallbackI[BATCH];
+        private final IntBuffer status = BufferUtils.createIntBuffer(1);
+
+        @Override
+        protected void register(int index) {
+            waiting[index] = handlers[index];
+        }
+
+        @Override
+        protected void deliver() {
+            for (int i = 0; i < BATCH; i++) {
+                check(CL10.clGetEventInfo(events[i], CL10.CL_EVENT_COMMAND_EXECUTION_STATUS, status, null));
+                if (status.get(0) > CL10.CL_COMPLETE) {
+                    return;
+                }
+                waiting[i].invoke(events[i], status.get(0), 0);
+                waiting[i] = null;
+            }
+        }
+    }
 }

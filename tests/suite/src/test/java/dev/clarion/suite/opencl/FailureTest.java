@@ -102,6 +102,26 @@ class FailureTest extends OpenCLTest {
         assertEquals(nCopies(200, CL_COMPLETE), statuses.await(200));
     }
 
+    @Test
+    void aContextCanBeReleasedWhileOneOfAnEventsHandlersIsBlocked() {
+        Driver.assumeThreads();
+        Driver.skipOn(Driver.NVIDIA, "NVIDIA's own release waits for callbacks");
+        CountDownLatch released = new CountDownLatch(1);
+        CLEvent gate = rig.userEvent();
+        CLEvent upload = rig.upload(gate);
+        for (int i = 0; i < 2; i++) {
+            listen(upload, (event, status) -> {
+                statuses.add(status);
+                Await.latch(released);
+            });
+        }
+        rig.openAndFlush(gate);
+        Await.until("the first handler", () -> statuses.size() > 0);
+        rig.close();
+        released.countDown();
+        assertEquals(nCopies(2, CL_COMPLETE), statuses.await(2));
+    }
+
     private void assertFailures(int count) {
         for (int status : statuses.await(count)) assertTrue(status < 0, "statuses " + statuses.soFar());
         awaitFreed(Kind.EVENT);

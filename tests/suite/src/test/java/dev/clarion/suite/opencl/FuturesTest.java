@@ -134,16 +134,28 @@ class FuturesTest extends MailboxFixture {
     }
 
     @Test
-    void theyStillCompleteAfterTheMailboxCloses() throws Exception {
+    void theyStillCompleteOnAMailboxThatWasClosedBefore() throws Exception {
+        mailbox.close();
         CLEvent gate = rig.userEvent();
         CompletableFuture<CLEvent> one = Futures.of(gate, mailbox);
         CompletableFuture<List<CLEvent>> all = Futures.allOf(singleton(gate), mailbox);
         CompletableFuture<CLProgram> build = Futures.build(rig.program(GOOD_SOURCE), "", mailbox);
-        mailbox.close();
         rig.open(gate);
         assertSame(gate, Await.result(one));
         assertEquals(singletonList(gate), Await.result(all));
         assertTrue(Await.result(build).isValid());
+    }
+
+    @Test
+    void theyCompleteWhateverTheExecutorThrows() throws Exception {
+        Executor full = task -> {
+            throw new OutOfMemoryError("unable to create native thread");
+        };
+        CLEvent finished = rig.finishedUpload();
+        assertSame(finished, Await.result(Futures.of(finished, full)));
+        assertEquals(singletonList(finished), Await.result(Futures.allOf(singleton(finished), full)));
+        assertTrue(Await.result(Futures.build(rig.program(GOOD_SOURCE), "", full)).isValid());
+        uncaught.take(2);
     }
 
     @Test

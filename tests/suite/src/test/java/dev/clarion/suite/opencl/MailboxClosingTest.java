@@ -1,18 +1,28 @@
 package dev.clarion.suite.opencl;
 
+import static dev.clarion.suite.rig.Rig.*;
+import static java.util.Arrays.asList;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
 
+import dev.clarion.Futures;
+import dev.clarion.Kind;
 import dev.clarion.Mailbox;
 import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.MailboxFixture;
 import dev.clarion.suite.rig.Threads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLProgram;
 
 /** Closing a mailbox loses nothing and leaks nothing. */
 class MailboxClosingTest extends MailboxFixture {
@@ -26,19 +36,48 @@ class MailboxClosingTest extends MailboxFixture {
     }
 
     @Test
-    void whatIsStillPendingRunsWhenItCompletes() {
-        CLEvent gate = rig.userEvent();
-        for (int i = 0; i < 10; i++) {
-            mailbox.onComplete(rig.upload(gate), census.watch((event, status) -> noteThread()));
-        }
+    void workUnderWayIsAwaitedAndItsHandlersRunHere() {
+        Driver.skipOn(Driver.SCRIPTED, "the scripted driver works only when told to");
+        for (int i = 0; i < 500; i++) mailbox.onComplete(rig.upload(null), census.watch((e, status) -> noteThread()));
+        CompletableFuture<CLProgram> build = Futures.build(rig.program(GOOD_SOURCE), "", mailbox);
+        build.thenRun(this::noteThread);
         mailbox.close();
-        try (Mailbox successor = new Mailbox()) {
-            assertEquals(0, threads.size());
-            rig.open(gate);
-            threads.await(10);
-            assertEquals(0, successor.drain());
-        }
+        assertRanHere(501);
         census.assertCollected();
+    }
+
+    @Test
+    void workBehindAnUnsetUserEventIsCancelledAndNeverRuns() {
+        CLEvent gate = rig.userEvent();
+        CLEvent behind = rig.upload(gate);
+        CLEvent onAnotherQueue = rig.upload(rig.newQueue(0), behind);
+        List<CompletableFuture<?>> futures = new ArrayList<>();
+        for (CLEvent event : asList(gate, behind, rig.upload(null), onAnotherQueue)) {
+            mailbox.onComplete(event, census.watch((done, status) -> noteThread()));
+            futures.add(Futures.of(event, mailbox));
+        }
+        futures.add(Futures.allOf(asList(gate, behind), mailbox));
+        mailbox.close();
+        for (CompletableFuture<?> future : futures) assertTrue(future.isCancelled());
+        census.assertCollected();
+
+        rig.open(gate);
+        check(clFinish(onAnotherQueue.getCLCommandQueue()));
+        assertEquals(0, threads.size());
+    }
+
+    @Test
+    void routedHandlersGoBackToTheDriver() {
+        mailbox.route(rig.context);
+        CLEvent gate = listen(rig.userEvent(), this::noteThread);
+        check(clReleaseEvent(listen(rig.upload(gate), this::noteThread)));
+        mailbox.close();
+        assertEquals(0, threads.size());
+        rig.open(gate);
+        threads.await(2);
+        awaitFreed(Kind.EVENT);
+        assertEquals(asList(2L, 2L),
+                asList(growth(now -> now.registered(Kind.EVENT)), growth(now -> now.delivered(Kind.EVENT))));
     }
 
     @Test

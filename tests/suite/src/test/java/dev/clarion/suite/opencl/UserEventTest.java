@@ -5,10 +5,13 @@ import static dev.clarion.suite.rig.Rig.*;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.nCopies;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 
+import dev.clarion.Kind;
 import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.OpenCLTest;
 import dev.clarion.suite.rig.Stock;
@@ -57,6 +60,18 @@ class UserEventTest extends OpenCLTest {
             if (!isLate) check(clSetUserEventStatus(mine, CL_COMPLETE));
         }
         assertEquals(nCopies(500, CL_COMPLETE), statuses.await(500));
+    }
+
+    @Test
+    void aHandlerForAStatusThatItSkipsDoesNotKeepIt() {
+        assumeTrue(Driver.is(Driver.POCL, Driver.POCL7, Driver.RUSTICL), "other drivers skip no status");
+        CLEvent gate = rig.userEvent();
+        check(clSetEventCallback(gate, CL_RUNNING, record));
+        rig.open(gate);
+        assertEquals(1, gate.getInfoInt(CL_EVENT_REFERENCE_COUNT));
+        rig.close();
+        awaitFreed(Kind.EVENT);
+        assertEquals(emptyList(), statuses.soFar());
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.clarion.suite.rig;
 
 import static dev.clarion.suite.rig.Handlers.*;
+import static java.util.Collections.singletonList;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 import static org.lwjgl.opencl.CL12.*;
@@ -52,7 +53,12 @@ public final class Rig implements AutoCloseable {
 
     public Rig(CLContextCallback onError) {
         IntBuffer error = BufferUtils.createIntBuffer(1);
-        context = clCreateContext(properties(), device, onError, error);
+        try {
+            // As games do. It goes past CL10's public methods.
+            context = CLContext.create(platform, singletonList(device), onError, error);
+        } catch (LWJGLException e) {
+            throw new IllegalStateException(e);
+        }
         check(error.get(0));
         queue = newQueue(0);
         scratch = buffer(PAYLOAD.capacity());

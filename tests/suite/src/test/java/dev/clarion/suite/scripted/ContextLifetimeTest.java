@@ -13,6 +13,7 @@ import static org.lwjgl.opencl.CL12.*;
 import dev.clarion.driver.DriverThreads;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Heard;
+import dev.clarion.suite.rig.Markers;
 import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Threads;
 import java.nio.IntBuffer;
@@ -22,6 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
+import org.lwjgl.LWJGLException;
+import org.lwjgl.opencl.CLCommandQueue;
+import org.lwjgl.opencl.CLContext;
 
 /** The handlers of a context live as long as the driver can call them, and no longer. */
 class ContextLifetimeTest extends ScriptedTest {
@@ -69,6 +73,22 @@ class ContextLifetimeTest extends ScriptedTest {
             }
         }
         census.assertCollected();
+    }
+
+    @Test
+    void aContextOfEachMakeKeepsItsErrorHandlerPastTheGamesRelease() throws LWJGLException {
+        Setting.OPENCL_3.on();
+        for (CLContext context : asList(
+                clCreateContext(rig.properties(), rig.device, onError(heard::add), null),
+                clCreateContextFromType(rig.properties(), CL_DEVICE_TYPE_ALL, onError(heard::add), null),
+                CLContext.createFromType(rig.platform, CL_DEVICE_TYPE_ALL, onError(heard::add), null))) {
+            long address = context.getPointer();
+            CLCommandQueue queue = clCreateCommandQueue(context, rig.device, 0, null);
+            Markers.marker(queue);
+            check(clReleaseContext(context));
+            DriverThreads.inline().reportError(address, terminated("late"), 1);
+            assertEquals(singletonList("late"), heard.take(1));
+        }
     }
 
     @Test

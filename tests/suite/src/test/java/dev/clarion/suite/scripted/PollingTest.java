@@ -116,7 +116,7 @@ class PollingTest extends ScriptedTest {
     }
 
     @Test
-    void ticketsAndMailShareAChainFromWhichTicketsAreForgotten() {
+    void ticketsAndMailNeedNoChain() {
         try (Mailbox mailbox = new Mailbox()) {
             long[] tickets = new long[1000];
             Markers.each(polled.queue, tickets.length, (marker, index) -> {

@@ -92,10 +92,12 @@ class QuirksTest extends ScriptedTest {
     }
 
     @Test
-    void onOpenCLOn12AForgottenTicketDoesNotTouchItsEvent() {
+    void onOpenCLOn12AStaleCallbackDoesNotTouchItsEvent() {
         long before = Call.STATUS_QUERY.count();
+        CLCommandQueue queue = rigOn(Pose.OPENCL_ON_12).newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         try (Mailbox mailbox = new Mailbox()) {
-            Markers.each(rigOn(Pose.OPENCL_ON_12).queue, 100, (marker, index) -> mailbox.forget(mailbox.track(marker)));
+            Markers.each(queue, 100, (marker, index) -> mailbox.onComplete(marker, (event, status) -> statuses.add(1)));
+            mailbox.cancelPending();
         }
         complete();
         assertEquals(before, Call.STATUS_QUERY.count());

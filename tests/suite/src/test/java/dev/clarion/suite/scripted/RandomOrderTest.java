@@ -58,10 +58,10 @@ class RandomOrderTest extends ScriptedTest {
         }
         model.destroy();
         finishCommands(CL_COMPLETE);
-        mailbox.close();
         // Work behind an abandoned event is the driver's to end.
         DriverThreads.cancelAll();
-        Await.until("every handler", () -> contexts.stream().allMatch(Model::allWereHeard));
+        Await.until("every handler", () -> mailbox.drain() == 0 && contexts.stream().allMatch(Model::allWereHeard));
+        mailbox.close();
         DriverThreads.cancelAll();
         census.assertCollected();
         contexts.forEach(Model::assertNothingWrongSoFar);

@@ -1,0 +1,39 @@
+package org.lwjgl.clarion;
+
+import java.util.concurrent.Future;
+import java.util.function.ObjIntConsumer;
+
+/** A handler or a task that must hear of it when its mailbox cancels it, as a future's must. */
+public final class Cancellable implements ObjIntConsumer<Object>, Runnable {
+    private final ObjIntConsumer<Object> handler;
+    private final Runnable onCancel;
+
+    public Cancellable(ObjIntConsumer<Object> handler, Runnable onCancel) {
+        this.handler = handler;
+        this.onCancel = onCancel;
+    }
+
+    @Override
+    public void accept(Object event, int status) {
+        handler.accept(event, status);
+    }
+
+    @Override
+    public void run() {
+        handler.accept(null, 0);
+    }
+
+    /** What the timeline and diagnostics name. */
+    static Object unwrap(Object handler) {
+        return handler instanceof Cancellable ? ((Cancellable) handler).handler : handler;
+    }
+
+    /** Tells a handler or a task, if it wants to know. */
+    static void cancel(Object handler) {
+        if (handler instanceof Cancellable) {
+            Dispatch.task(((Cancellable) handler).onCancel);
+        } else if (handler instanceof Future) {
+            Dispatch.task(() -> ((Future<?>) handler).cancel(false));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package org.lwjgl.clarion;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** The threads that wait for a mailbox. One joins, then looks for work once more, and only then sleeps. */
+final class Sleepers {
+    /** Guarded by the mail lock. A thread that is woken is taken off. */
+    private final List<Thread> threads = new ArrayList<>();
+
+    void join() {
+        MailLock.lock();
+        try {
+            threads.add(Thread.currentThread());
+        } finally {
+            MailLock.unlock();
+        }
+    }
+
+    /** Returns at once if the thread has been woken since it joined: a handler may have used up that unpark. */
+    void sleep(long nanos) {
+        if (has(false)) {
+            LockSupport.parkNanos(this, nanos);
+        }
+    }
+
+    void leave() {
+        has(true);
+    }
+
+    void wake() {
+        MailLock.lock();
+        unlockAndWake();
+    }
+
+    /** Leaves the mail lock, and then wakes them all. */
+    void unlockAndWake() {
+        Thread only = null;
+        List<Thread> several = null;
+        try {
+            // One is the usual case, and makes no garbage.
+            if (threads.size() == 1) {
+                only = threads.remove(0);
+            } else if (!threads.isEmpty()) {
+                several = new ArrayList<>(threads);
+                threads.clear();
+            }
+        } finally {
+            MailLock.unlock();
+        }
+        if (only != null) {
+            LockSupport.unpark(only);
+        } else if (several != null) {
+            several.forEach(LockSupport::unpark);
+        }
+    }
+
+    private boolean has(boolean removes) {
+        MailLock.lock();
+        try {
+            return removes ? threads.remove(Thread.currentThread()) : threads.contains(Thread.currentThread());
+        } finally {
+            MailLock.unlock();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package org.lwjgl.clarion;
+
+/** Where events come from: a command queue, or a context for those of no queue. */
+public final class Source {
+    /** The statuses of its events are known already. */
+    static final Source HEARD = new Source(0, 0, 0, Wire.QUEUE_IS_IN_ORDER);
+
+    final long context;
+    public final int contextSerial;
+    /** 0 if there is none. Such an event is never asked after: one made from an OpenGL fence may call OpenGL. */
+    final long queue;
+    final int queueSerial;
+    public final boolean isInOrder;
+    public final boolean isProfiled;
+    /** Only a driver's callback can tell that one of its events has succeeded. */
+    final boolean hidesFailure;
+    /** A flush runs the commands, and the driver may be used from one thread only. */
+    final boolean runsInFlush;
+    /** Each event gets a driver's callback. */
+    final boolean needsWitnesses;
+
+    private Source(long context, int contextSerial, long queue, long description) {
+        this.context = context;
+        this.contextSerial = contextSerial;
+        this.queue = queue;
+        queueSerial = (int) (description >>> 32);
+        isInOrder = (description & Wire.QUEUE_IS_IN_ORDER) != 0;
+        isProfiled = (description & Wire.QUEUE_IS_PROFILED) != 0;
+        hidesFailure = (description & Wire.QUEUE_HIDES_FAILURE) != 0;
+        runsInFlush = (description & Wire.QUEUE_RUNS_IN_FLUSH) != 0;
+        needsWitnesses = !isInOrder || hidesFailure;
+    }
+
+    /** {@code queue} is 0, or one that the game holds. */
+    public static Source of(long context, int contextSerial, long queue) {
+        long description = queue == 0 ? 0 : Native.describeQueue(queue);
+        return new Source(context, contextSerial, description == 0 ? 0 : queue, description);
+    }
+}

@@ -1,0 +1,51 @@
+//! What a drain needs of the driver: the statuses of a queue's oldest events, and a flush that the game forgot.
+
+use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
+
+use crate::driver::Id;
+use crate::handle::{Event, Handle};
+use crate::queues::{self, Queue};
+use crate::{answers, user_events};
+
+/// Replaces each event with its status, and stops after the first that has not ended. Returns how many have. An event
+/// that the driver will not answer for has failed with that error.
+///
+/// Every event is asked, since one's success does not vouch for an earlier one's.
+///
+/// # Safety
+/// Each event must be alive, or have been exchanged for its answers under this context's serial.
+#[inline]
+pub unsafe fn statuses(context: u32, events: &mut [Id]) -> usize {
+    let records = answers::read();
+    // The driver's thread wrote them last. Fetching them together overlaps the cache misses.
+    events.iter().for_each(|&event| clarion_core::prefetch(event as usize));
+    for (count, event) in events.iter_mut().enumerate() {
+        let recorded = if records.is_empty() { None } else { records.get(&(context, *event)) };
+        let status = match recorded {
+            Some((answers, _)) => answers.event_status(),
+            // SAFETY: as the caller promises; and no event is exchanged while the records are read.
+            None => unsafe { Handle::<Event>::new(*event) }.number(CL_EVENT_COMMAND_EXECUTION_STATUS),
+        };
+        let status = status.unwrap_or_else(|error| error);
+        *event = status as Id;
+        if status > CL_COMPLETE {
+            return count;
+        }
+    }
+    events.len()
+}
+
+/// Flushes the queue with this serial, or all of its context's, since a command may wait for another queue's. A queue
+/// that the game has released was flushed by that. False if one was left out, because flushing it would block.
+pub fn flush(queue: Id, serial: u32, whole_context: bool) -> bool {
+    let Some(queue) = queues::find(queue).filter(|queue| queue.serial == serial) else { return true };
+    let flush = |queue: &Queue| {
+        let would_block = queue.context.quirks.flush_runs_commands && user_events::gated_since(queue.serial).is_some();
+        (!would_block).then(|| queue.handle.handle().flush()).is_some()
+    };
+    if whole_context {
+        queues::all_in(queue.context.serial).iter().filter(|queue| !flush(queue)).count() == 0
+    } else {
+        flush(&queue)
+    }
+}
