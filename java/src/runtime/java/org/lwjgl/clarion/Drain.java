@@ -1,7 +1,5 @@
 package org.lwjgl.clarion;
 
-import java.util.Arrays;
-
 /**
  * One drain of a mailbox. It takes the first waits of each list in hand, asks the driver after them in one call, runs
  * those that have ended and puts the rest back. A handler that drains in its turn gets another of these.
@@ -13,14 +11,14 @@ final class Drain {
     private final Inbox inbox;
     private final Waits waits;
     private final Mail mail;
-    private final Wait[] batch = new Wait[Wire.BATCH];
     /** Addresses and then statuses while asking; tokens while retiring. */
     private final long[] numbers = new long[2 * Wire.BATCH];
 
     private PendingList source;
-    /** The waits before this have been run or are running. Those from here to the end are in hand. */
-    private int next;
-    private int end;
+    /** The chain of waits in hand, or null. */
+    private Wait batch;
+    /** How many of them have been run or are running. */
+    private int started;
     private int delivered;
     private int failed;
     private int threw;
@@ -73,25 +71,33 @@ final class Drain {
 
     /** How many waits have been run or are running, and are still counted. */
     int started() {
-        return next;
+        return started;
     }
 
     /** Under the lock: returns the waits that are in hand, for a handler that is about to work on the lists. */
     void putBack() {
-        while (end > next) {
-            source.putBack(batch[--end]);
-            batch[end] = null;
+        Wait last = null;
+        Wait rest = batch;
+        for (int index = 0; index < started; index++) {
+            last = rest;
+            rest = rest.next;
+        }
+        if (last == null) {
+            batch = null;
+        } else {
+            last.next = null;
+        }
+        if (rest != null) {
+            source.putBack(rest);
         }
     }
 
     private void runList(PendingList list) {
         for (int size = 1; !isOutOfTime && take(list, size); size = Math.min(size * GROWTH, Wire.BATCH)) {
-            int taken = end;
-            int ended = ask(list.source);
-            Wait pending = ended < taken ? batch[ended] : null;
+            Wait pending = ask(list.source);
             int attempt = pending == null || !inbox.mayFlush(list.source) ? 0 : pending.nextFlush(pending.status);
             long number = pending == null ? 0 : pending.number;
-            runBatch(ended);
+            runBatch(pending);
             if (pending != null && !flush(list, number, attempt)) {
                 return;
             }
@@ -119,28 +125,26 @@ final class Drain {
         source = list;
         MailLock.lock();
         try {
-            for (Wait wait; end < most && (wait = list.poll()) != null;) {
-                batch[end++] = wait;
-            }
+            batch = list.pollChain(most);
         } finally {
             MailLock.unlock();
         }
-        return end > 0;
+        return batch != null;
     }
 
-    /** Returns how many of the batch's first waits have ended. */
-    private int ask(Source from) {
-        int ended = 0;
-        while (ended < end) {
-            if (batch[ended].isHeard()) {
-                ended++;
+    /** Returns the batch's first wait that has not ended, or null. */
+    private Wait ask(Source from) {
+        Wait wait = batch;
+        while (wait != null) {
+            if (wait.isHeard()) {
+                wait = wait.next;
                 continue;
             } else if (from.queue == 0) {
                 break;
             }
-            int count = from.hidesFailure ? 1 : end - ended;
-            for (int index = 0; index < count; index++) {
-                numbers[index] = batch[ended + index].event.address;
+            int count = 0;
+            for (Wait asked = wait; asked != null; asked = from.hidesFailure ? null : asked.next) {
+                numbers[count++] = asked.event.address;
             }
             // Some drivers run callbacks inside a query, and a handler that drained would take the batch away.
             inbox.isAsking = true;
@@ -149,19 +153,21 @@ final class Drain {
             } finally {
                 inbox.isAsking = false;
             }
-            for (int index = 0; index < count; index++, ended++) {
-                if (!batch[ended].accept((int) numbers[index])) {
-                    return ended;
+            for (int index = 0; index < count; index++, wait = wait.next) {
+                if (!wait.accept((int) numbers[index])) {
+                    return wait;
                 }
             }
         }
-        return ended;
+        return wait;
     }
 
-    private void runBatch(int ended) {
+    /** A handler may cut the chain behind its own wait, through {@link #putBack}. */
+    private void runBatch(Wait pending) {
         try {
-            while (next < ended && next < end && !isOutOfTime) {
-                runHandler(batch[next++]);
+            for (Wait wait = batch; wait != pending && wait != null && !isOutOfTime; wait = wait.next) {
+                started++;
+                runHandler(wait);
             }
         } finally {
             retire();
@@ -197,20 +203,17 @@ final class Drain {
     }
 
     private void retire() {
-        int tokens = 0;
+        int tokens;
         MailLock.lock();
         try {
             putBack();
-            for (int index = 0; index < next; index++) {
-                tokens = batch[index].retire(numbers, tokens);
-            }
-            Arrays.fill(batch, 0, next, null);
-            waits.countOff(next);
+            tokens = batch == null ? 0 : batch.retire(numbers);
+            waits.countOff(started);
             Waits.delivered += delivered;
             Waits.failed += failed;
             Waits.threw += threw;
-            next = 0;
-            end = 0;
+            started = 0;
+            batch = null;
         } finally {
             MailLock.unlock();
         }
@@ -244,13 +247,12 @@ final class Drain {
         }
         MailLock.lock();
         try {
-            batch[0] = waits.takeHinted((int) envelope & Wire.INDEX_MASK);
-            end = batch[0] == null ? 0 : 1;
+            batch = waits.takeHinted((int) envelope & Wire.INDEX_MASK);
         } finally {
             MailLock.unlock();
         }
-        if (end > 0) {
-            runBatch(1);
+        if (batch != null) {
+            runBatch(null);
         }
     }
 

@@ -173,7 +173,7 @@ public final class Inbox {
             mail.taskCount = 0;
             for (Wait task : tasks) {
                 cancelled.add(task.handler);
-                task.retire(null, 0);
+                task.retire(null);
             }
         } finally {
             MailLock.unlock();

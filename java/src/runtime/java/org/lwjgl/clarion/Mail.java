@@ -59,7 +59,7 @@ final class Mail {
                 return null;
             }
             Runnable task = (Runnable) tasks.poll().handler;
-            first.retire(null, 0);
+            first.retire(null);
             taskCount--;
             return task;
         } finally {

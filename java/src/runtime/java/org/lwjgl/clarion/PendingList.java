@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 /**
  * The waits of one mailbox for one source. For an in-order queue they are in the order of their commands, so only the
  * first needs asking after. Otherwise they are in the order of their registration, and any can be taken out.
+ * Waits move as chains where they can, since each stored reference costs the collector's barrier.
  */
 final class PendingList {
     Source source;
@@ -42,18 +43,49 @@ final class PendingList {
         tail = wait;
     }
 
-    /** Undoes {@link #poll}. */
-    void putBack(Wait wait) {
-        wait.next = head;
+    /** Moves over as many of the first arrivals as belong behind this list's last. */
+    void addRunOf(PendingList arrivals) {
+        Wait last = tail;
+        Wait wait = source.isInOrder && last != null ? arrivals.head : null;
+        for (; wait != null && wait.source == source && wait.event.order >= last.event.order; wait = wait.next) {
+            last = wait;
+        }
+        if (last != tail) {
+            tail.next = arrivals.cutAfter(last);
+            tail = last;
+        }
+    }
+
+    /** Takes out the first waits, and returns the chain of them; null if there is none. */
+    Wait pollChain(int most) {
+        boolean isChained = source.isInOrder && (latecomers == null || latecomers.isEmpty());
+        Wait first = isChained ? head : poll();
+        if (first == null) {
+            return null;
+        }
+        Wait last = first;
+        for (int count = 1; count < most && (isChained ? last.next : (last.next = poll())) != null; count++) {
+            last = last.next;
+        }
+        return isChained ? cutAfter(last) : first;
+    }
+
+    /** Undoes {@link #pollChain}, for the chain or its end. */
+    void putBack(Wait first) {
+        Wait last = null;
+        for (Wait wait = first; wait != null; last = wait, wait = wait.next) {
+            if (!source.isInOrder) {
+                wait.previous = last;
+                wait.list = this;
+            }
+        }
+        last.next = head;
         if (head == null) {
-            tail = wait;
+            tail = last;
         } else if (!source.isInOrder) {
-            head.previous = wait;
+            head.previous = last;
         }
-        if (!source.isInOrder) {
-            wait.list = this;
-        }
-        head = wait;
+        head = first;
     }
 
     Wait peek() {
@@ -98,6 +130,14 @@ final class PendingList {
         if (latecomers != null) {
             latecomers.forEach(action);
         }
+    }
+
+    private Wait cutAfter(Wait last) {
+        Wait first = head;
+        head = last.next;
+        tail = head == null ? null : tail;
+        last.next = null;
+        return first;
     }
 
     private static int compare(Wait one, Wait other) {

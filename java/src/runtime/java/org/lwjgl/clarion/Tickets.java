@@ -111,7 +111,7 @@ public final class Tickets {
     }
 
     private static void retireAndUnlock(Wait wait) {
-        int count = wait == null ? 0 : wait.retire(TOKENS, 0);
+        int count = wait == null ? 0 : wait.retire(TOKENS);
         long first = TOKENS[0];
         long second = TOKENS[1];
         MailLock.unlock();

@@ -61,8 +61,27 @@ final class Wait {
         return wait;
     }
 
-    /** Under the lock. Adds the tokens that the caller must let go of, at most two, and returns the new count. */
-    int retire(long[] tokens, int count) {
+    /**
+     * Under the lock. Retires this wait and those that are chained to it. Fills in the tokens that the caller must let
+     * go of, at most two for each, and returns their count.
+     */
+    int retire(long[] tokens) {
+        int count = clear(tokens, 0);
+        int length = 1;
+        Wait last = this;
+        for (; last.next != null; length++) {
+            last = last.next;
+            count = last.clear(tokens, count);
+        }
+        if (spareCount < MOST_SPARE) {
+            last.next = spare;
+            spare = this;
+            spareCount += length;
+        }
+        return count;
+    }
+
+    private int clear(long[] tokens, int count) {
         int added = count;
         if (witness != 0) {
             tokens[added++] = witness;
@@ -77,11 +96,6 @@ final class Wait {
         event = null;
         handler = null;
         flushes = 0;
-        if (spareCount < MOST_SPARE) {
-            next = spare;
-            spare = this;
-            spareCount++;
-        }
         return added;
     }
 
@@ -91,7 +105,7 @@ final class Wait {
         int count;
         MailLock.lock();
         try {
-            count = retire(tokens, 0);
+            count = retire(tokens);
         } finally {
             MailLock.unlock();
         }

@@ -56,6 +56,7 @@ final class Waits {
                 list = listFor(wait.source);
             }
             list.add(wait);
+            list.addRunOf(arrivals);
         }
     }
 
