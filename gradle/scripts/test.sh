@@ -38,10 +38,10 @@ lint_workflows() {
   PATH=$PATH:$tools/actionlint/bin actionlint
 }
 
-# suite_on JDK CROSSING
+# suite_on JDK CROSSING. The other drivers differ only below the JVM, so check_all covers them.
 suite_on() {
   local home
-  home=$(jdk_home "$1") && run_gradle --continue :suite:check "-PtestJava=$home" "-Pcrossing=$2"
+  home=$(jdk_home "$1") && run_gradle --continue :suite:{scripted,pocl,mesa} "-PtestJava=$home" "-Pcrossing=$2"
 }
 
 check_all() {
@@ -54,7 +54,7 @@ step rustfmt cargo fmt --all --check
 step clippy cargo clippy --locked --workspace --all-targets -- -D warnings
 step shellcheck shellcheck -x dev .ci/run gradle/scripts/*.sh
 step actionlint lint_workflows
-step 'Rust tests' cargo test --workspace
+step 'Rust tests' env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo test --workspace
 step loom cargo test -p clarion-core --features loom --test loom
 step 'Checkstyle, Javadoc, doc samples, packaging, and the suite on JDK 17' check_all
 step 'the suite on JDK 8' suite_on 8 jni

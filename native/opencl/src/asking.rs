@@ -35,16 +35,16 @@ pub unsafe fn statuses(context: u32, events: &mut [Id]) -> usize {
     events.len()
 }
 
-/// Flushes the queue with this serial, or all of its context's, since a command may wait for another queue's. A queue
-/// that the game has released was flushed by that. False if one was left out, because flushing it would block.
-pub fn flush(queue: Id, serial: u32, whole_context: bool) -> bool {
+/// Flushes the queue with this serial, or its context's other queues, since a command may wait for one of theirs. A
+/// queue that the game has released was flushed by that. False if one was left out, because flushing it would block.
+pub fn flush(queue: Id, serial: u32, others: bool) -> bool {
     let Some(queue) = queues::find(queue).filter(|queue| queue.serial == serial) else { return true };
     let flush = |queue: &Queue| {
         let would_block = queue.context.quirks.flush_runs_commands && user_events::gated_since(queue.serial).is_some();
         (!would_block).then(|| queue.handle.handle().flush()).is_some()
     };
-    if whole_context {
-        queues::all_in(queue.context.serial).iter().filter(|queue| !flush(queue)).count() == 0
+    if others {
+        queues::all_in(queue.context.serial).iter().filter(|other| other.serial != serial && !flush(other)).count() == 0
     } else {
         flush(&queue)
     }

@@ -23,8 +23,9 @@ pub struct Queue {
     properties: u64,
 }
 
-/// Each with the game's count of references.
-static QUEUES: Lazy<DashMap<Id, (Arc<Queue>, u32), FxBuildHasher>> = Lazy::new(DashMap::default);
+/// Each with the game's count of references. A drain may walk the map, which takes a lock for each shard.
+static QUEUES: Lazy<DashMap<Id, (Arc<Queue>, u32), FxBuildHasher>> =
+    Lazy::new(|| DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2));
 
 impl Queue {
     pub fn is_in_order(&self) -> bool {

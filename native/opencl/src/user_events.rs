@@ -116,8 +116,10 @@ pub(crate) fn set(event: Handle<Event>, status: i32) -> i32 {
     let unset = forget(event.id());
     let code = event.set_user_status(status);
     match unset {
-        // Clover fails the event and still returns an error.
-        Some(unset) if code != CL_SUCCESS && !event.has_ended() => remember(event.id(), unset),
+        // Clover fails the event and still returns an error. NVIDIA accepts a status that ends nothing.
+        Some(unset) if (code != CL_SUCCESS || status > CL_COMPLETE) && !event.has_ended() => {
+            remember(event.id(), unset)
+        }
         Some(unset) if status < CL_COMPLETE => {
             unset.profile.quirks.strands_commands_on_failure.then(|| strand(&unset));
             unset.profile.quirks.is_silent_on_failure.then(alarm::look_now);

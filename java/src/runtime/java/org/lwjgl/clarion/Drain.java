@@ -164,13 +164,14 @@ final class Drain {
 
     /** A handler may cut the chain behind its own wait, through {@link #putBack}. */
     private void runBatch(Wait pending) {
+        Wait wait = batch;
         try {
-            for (Wait wait = batch; wait != pending && wait != null && !isOutOfTime; wait = wait.next) {
+            for (; wait != pending && wait != null && !isOutOfTime; wait = wait.next) {
                 started++;
                 runHandler(wait);
             }
         } finally {
-            retire();
+            retire(wait != null);
         }
     }
 
@@ -202,11 +203,13 @@ final class Drain {
         return result;
     }
 
-    private void retire() {
+    private void retire(boolean hasRest) {
         int tokens;
         MailLock.lock();
         try {
-            putBack();
+            if (hasRest) {
+                putBack();
+            }
             tokens = batch == null ? 0 : batch.retire(numbers);
             waits.countOff(started);
             Waits.delivered += delivered;
