@@ -60,8 +60,8 @@ natives! {
         Ok(status[0] as i32)
     }
     /// False if that must wait, because the driver would block on an unset user event.
-    fn flush(queue: u64, queue_serial: u32, whole_context: bool) -> bool {
-        Ok(asking::flush(queue, queue_serial, whole_context))
+    fn flush(queue: u64, queue_serial: u32, others: bool) -> bool {
+        Ok(asking::flush(queue, queue_serial, others))
     }
     /// One long, which rises whenever a command may be waiting for an unset user event.
     fn waitClock() -> JByteBuffer<'a> {

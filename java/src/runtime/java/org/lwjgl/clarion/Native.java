@@ -68,7 +68,7 @@ public final class Native {
     public static native int askStatuses(int contextSerial, long[] events, int count);
     public static native int askStatus(int contextSerial, long event);
     // False if that must wait, because the driver would block on an unset user event.
-    public static native boolean flush(long queue, int queueSerial, boolean wholeContext);
+    public static native boolean flush(long queue, int queueSerial, boolean others);
     // One long, which rises whenever a command may be waiting for an unset user event.
     public static native java.nio.ByteBuffer waitClock();
     // A command of the queue may wait for an unset user event if the clock read more than this after its enqueue.

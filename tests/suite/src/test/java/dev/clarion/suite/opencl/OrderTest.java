@@ -54,6 +54,7 @@ class OrderTest extends MailboxFixture {
             assertEquals(0, mailbox.drain());
         }
         rig.open(gate);
+        if (Driver.is(Driver.RUSTICL)) events.forEach(event -> check(clWaitForEvents(event)));
         assertEquals(way == Way.FUTURE_ON_ANOTHER_EXECUTOR ? 0 : COMMANDS, mailbox.drain());
         assertEquals(numbers(COMMANDS), order.await(COMMANDS));
     }
@@ -88,6 +89,7 @@ class OrderTest extends MailboxFixture {
     @ParameterizedTest(name = "out of order: {0}")
     @ValueSource(booleans = {false, true})
     void afterFinishOneDrainRunsAll(boolean outOfOrder) {
+        Driver.skipOn(Driver.RUSTICL, "Rusticl's clFinish returns before its events say that they have ended");
         CLCommandQueue queue = rig.newQueue(outOfOrder ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
         assumeTrue(queue.isValid(), "the device has no such queue");
         for (int frame = 0; frame < 300; frame++) {

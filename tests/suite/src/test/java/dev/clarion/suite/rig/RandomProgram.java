@@ -197,6 +197,7 @@ public final class RandomProgram {
     }
 
     private void say(String what, Object value) {
-        System.out.println("seed " + seed + ": " + what + " " + value);
+        // One write, so that a warning of the JVM's cannot land inside the line.
+        System.out.print("\nseed " + seed + ": " + what + " " + value + "\n");
     }
 }

@@ -30,8 +30,8 @@ class PatienceTest extends ScriptedTest {
 
     /** All poses wait together, since the wait is long. AMD's own release would finish the work. */
     private Stream<Rig> everyDriver() {
-        return Stream.of(Pose.values()).filter(pose -> pose != Pose.AMD).flatMap(pose -> Stream.of(0, 1).map(openCL3 -> {
-            Setting.OPENCL_3.set(openCL3);
+        return Stream.of(Pose.values()).filter(pose -> pose != Pose.AMD).flatMap(pose -> Stream.of(0, 1).map(is3 -> {
+            Setting.OPENCL_3.set(is3);
             return rigOn(pose);
         }));
     }

@@ -118,7 +118,8 @@ class ThreadOddityTest extends ScriptedTest {
             Await.until("the reports", () -> Stream.of(ranOn).filter(it -> it == null).count() <= reported.size());
         });
         game.setUncaughtExceptionHandler((thread, thrown) -> {
-            if (thrown instanceof StackOverflowError) reported.add(thread); else uncaught.add(thrown);
+            if (thrown instanceof StackOverflowError) reported.add(thread);
+            else uncaught.add(thrown);
         });
         game.start();
         game.join();
