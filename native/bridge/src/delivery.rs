@@ -126,7 +126,10 @@ fn call_handler(java: Java, callback: Live, status: i32) -> u32 {
     let (tag, index) = (callback.slot.tag(), callback.token.index());
     if tag.kind() == Kind::Event {
         let call = || java.event(wire::envelope(index, status));
-        return observe::handler(java.thread, callback, *callback, status, call);
+        java.thread.running.push(index);
+        let result = observe::handler(java.thread, callback, *callback, status, call);
+        java.thread.running.pop();
+        return result;
     }
     match callback.payload {
         Payload::Message(letter) => {

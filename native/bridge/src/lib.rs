@@ -12,6 +12,7 @@ mod message;
 mod observe;
 mod registration;
 mod routing;
+mod running;
 mod slots;
 mod thread;
 mod trampolines;

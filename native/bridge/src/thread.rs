@@ -15,12 +15,14 @@ use clarion_opencl::contexts::ProfileCache;
 use clarion_trace::counters::Counters;
 use clarion_trace::recorder::Feed;
 
+use crate::running::{self, Running};
 use crate::slots::{Callback, TABLE};
 use crate::wire;
 
 pub struct Thread {
     pub visitor: Visitor,
     pub counters: Lease<Counters>,
+    pub running: Lease<Running>,
     /// Counts threads from 1, for hooks and the timeline.
     pub number: u32,
     /// False for the watcher.
@@ -61,6 +63,7 @@ impl Default for Thread {
         Self {
             visitor: Visitor::default(),
             counters: COUNTERS.lease(),
+            running: running::lease(),
             number: BEGUN.fetch_add(1, Relaxed) + 1,
             runs_handlers: Cell::new(true),
             registering: Cell::new((Token(0), None)),

@@ -132,11 +132,6 @@ impl<Payload: Default> Slot<Payload> {
         (ARMED..=EARLY).contains(&(self.state.load(Acquire) & PHASE))
     }
 
-    /// Whether the handler is running, or waits in a mailbox. One that drains its own mailbox is spent already.
-    pub fn is_fired(&self) -> bool {
-        matches!(self.state.load(Acquire) & PHASE, FIRED | SPENT)
-    }
-
     /// Whether some thread has been handed the ending of this shared slot, and is disposing of it.
     pub fn is_being_disposed_of(&self, token: Token) -> bool {
         let state = self.state.load(Acquire);

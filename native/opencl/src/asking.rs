@@ -7,6 +7,17 @@ use crate::handle::{Event, Handle};
 use crate::queues::{self, Queue};
 use crate::{answers, user_events};
 
+/// How many events are fetched ahead of the one that is asked after.
+const AHEAD: usize = 12;
+
+/// The driver's thread wrote the event last, and fetching several together overlaps the cache misses.
+#[inline]
+fn prefetch(&event: &Id) {
+    const LINE: usize = 64;
+    clarion_core::prefetch(event as usize);
+    clarion_core::prefetch((event as usize).wrapping_add(LINE));
+}
+
 /// Replaces each event with its status, and stops after the first that has not ended. Returns how many have. An event
 /// that the driver will not answer for has failed with that error.
 ///
@@ -17,9 +28,10 @@ use crate::{answers, user_events};
 #[inline]
 pub unsafe fn statuses(context: u32, events: &mut [Id]) -> usize {
     let records = answers::read();
-    // The driver's thread wrote them last. Fetching them together overlaps the cache misses.
-    events.iter().for_each(|&event| clarion_core::prefetch(event as usize));
-    for (count, event) in events.iter_mut().enumerate() {
+    events.iter().take(AHEAD).for_each(prefetch);
+    for count in 0..events.len() {
+        events.get(count + AHEAD).inspect(|&later| prefetch(later));
+        let event = &mut events[count];
         let recorded = if records.is_empty() { None } else { records.get(&(context, *event)) };
         let status = match recorded {
             Some((answers, _)) => answers.event_status(),

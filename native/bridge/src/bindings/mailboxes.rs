@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use clarion_core::tag::{Role, Tag};
-use clarion_opencl::handle::Owned;
+use clarion_opencl::handle::{Event, Owned};
 use clarion_opencl::{answers, asking, contexts, queues, user_events, waiters};
 
 use super::prelude::*;
@@ -105,10 +105,10 @@ natives! {
     fn letGoOfAll(tokens: JLongArray<'a>, count: u32) -> () {
         with_numbers(jni, &tokens, count, |tokens| tokens.iter().try_for_each(|&token| let_go(token)))?
     }
-    /// Whether the slot keeps its event alive for a handler that is due, or for a hold.
-    fn keepsEvent(index: u32) -> bool {
-        let keeps = |(it, _): (Callback, _)| it.slot.is_fired() || it.tag().is_some_and(Tag::is_witness);
-        Ok(mail::open_envelope(index.into()).is_some_and(keeps))
+    /// Releases the references that Java took over from the game.
+    fn releaseEvents(events: JLongArray<'a>, count: u32) -> () {
+        // SAFETY: Java owns one reference to each, and gives it up.
+        with_numbers(jni, &events, count, |ids| ids.iter().for_each(|&id| drop(unsafe { Owned::<Event>::new(id) })))
     }
     fn slotPage(number: u32) -> JByteBuffer<'a> {
         // SAFETY: the table's pages are never freed.

@@ -17,7 +17,7 @@ use super::stock;
 use crate::message::Message;
 use crate::registration::{self, Fired};
 use crate::slots::{Callback, Entry, Payload};
-use crate::{events, observe, trampolines, wire};
+use crate::{events, observe, running, trampolines, wire};
 
 const MANY: usize = wire::TOKENS_AT_ONCE as usize;
 
@@ -66,6 +66,7 @@ natives! {
         Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context) {
             Ok(None) => 0,
             Ok(Some((_, status))) => {
+                current().running.push(Token(token).index());
                 let flags = wire::LATE | if observe::is_active() { wire::LATE_AND_OBSERVED } else { 0 };
                 wire::envelope(Token(token).index(), status) | u64::from(flags)
             }
@@ -75,10 +76,13 @@ natives! {
     fn ranLate(token: u64, status: i32, began: u64, result: u32) -> () {
         // SAFETY: Java calls this once for each envelope that `watchEvent` gave it.
         let (thread, fired) = (current(), unsafe { Fired::from_callback(callback(token)?) });
+        thread.running.pop();
         thread.counters.delivery(Kind::Event, status);
         observe::left(thread, fired.live(), status, began, result);
         Ok(fired.finish(thread))
     }
+    /// The slots of the event handlers that are running, on all threads.
+    fn runningSlots() -> JLongArray<'a> { long_array(jni, &running::all()) }
     /// Lets a link's callback through. If it came early, it is delivered here.
     fn linked(token: u64, subject: JObject<'a>, program: u64) -> () {
         let (thread, link) = (current(), callback(token)?);

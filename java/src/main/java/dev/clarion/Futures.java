@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import org.lwjgl.clarion.Cancellable;
+import org.lwjgl.clarion.Holds;
 import org.lwjgl.clarion.Inbox;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CLEvent;
@@ -50,7 +51,7 @@ public final class Futures {
      * @throws IllegalArgumentException if the event was released
      */
     public static CompletableFuture<CLEvent> of(CLEvent event, Executor executor) {
-        Halves.requireAlive(event);
+        Halves.requireUnreleased(event);
         CompletableFuture<CLEvent> future = new CompletableFuture<>();
         if (executor instanceof Mailbox && !((Mailbox) executor).inbox.isClosing()) {
             // This completes inside the handler, for which the event is kept anyway.
@@ -72,7 +73,7 @@ public final class Futures {
      */
     public static CompletableFuture<List<CLEvent>> allOf(Collection<CLEvent> events, Executor executor) {
         List<CLEvent> all = Collections.unmodifiableList(new ArrayList<>(events));
-        all.forEach(Halves::requireAlive);
+        all.forEach(Halves::requireUnreleased);
         CompletableFuture<List<CLEvent>> future = new CompletableFuture<>();
         completeAfter(all, executor, future, all);
         return future;
@@ -115,12 +116,12 @@ public final class Futures {
         Objects.requireNonNull(executor, "executor");
         AtomicInteger left = new AtomicInteger(Math.max(1, all.size()));
         int[] statuses = new int[Math.max(1, all.size())];
-        long[] held = all.stream().mapToLong(ClarionEvents::hold).toArray();
+        Object[] held = all.stream().map(ClarionEvents::hold).toArray();
         IntFunction<ObjIntConsumer<Object>> count = index -> (ended, status) -> {
             statuses[index] = status;
             if (left.decrementAndGet() == 0) {
                 complete(future, value, failure(Arrays.stream(statuses).filter(it -> it < 0).findFirst().orElse(0)));
-                Arrays.stream(held).forEach(ClarionEvents::letGo);
+                Arrays.stream(held).forEach(Holds::letGo);
             }
         };
         Runnable cancel = () -> {

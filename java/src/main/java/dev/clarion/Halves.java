@@ -34,10 +34,22 @@ final class Halves {
         }
     }
 
+    /** For a query. */
     static void requireAlive(CLEvent event) {
         Objects.requireNonNull(event, "event");
         requireOpenCl();
-        if (!ClarionEvents.isAlive(event)) {
+        refuseUnless(ClarionEvents.isAlive(event), event);
+    }
+
+    /** For a registration. */
+    static void requireUnreleased(CLEvent event) {
+        Objects.requireNonNull(event, "event");
+        requireOpenCl();
+        refuseUnless(ClarionEvents.takesHandlers(event), event);
+    }
+
+    private static void refuseUnless(boolean isUsable, CLEvent event) {
+        if (!isUsable) {
             throw new IllegalArgumentException("The event has been released: " + event);
         }
     }

@@ -53,7 +53,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      */
     public void onComplete(CLEvent event, ObjIntConsumer<CLEvent> handler) {
         Objects.requireNonNull(handler, "handler");
-        Halves.requireAlive(event);
+        Halves.requireUnreleased(event);
         int error = ClarionEvents.add(inbox, event, handler, false);
         if (error != 0) {
             requireOpen();
@@ -199,7 +199,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @throws OpenCLFailure if the driver refuses
      */
     public long track(CLEvent event) {
-        Halves.requireAlive(event);
+        Halves.requireUnreleased(event);
         requireOpen();
         long ticket = ClarionEvents.track(inbox, event);
         OpenCLFailure.check((int) Math.min(ticket, 0));

@@ -16,6 +16,8 @@ public final class Installation {
     static final String CONTROL = "org.lwjgl.clarion.Control";
 
     private static final String SHARED = "org/lwjgl/clarion/";
+    /** The one class of the runtime that another extends, and so must be defined first. */
+    private static final String SUPERCLASS = SHARED + "Wait";
     /** The classes of the API that name LWJGL's types, superclasses first. */
     private static final String[] BOUND_TO_LWJGL =
             {"Halves", "OpenCLFailure", "BuildFailure", "Queues", "EventTimes", "Mailbox", "Futures"};
@@ -33,8 +35,9 @@ public final class Installation {
             synchronized (NativeLibrary.LOADING) {
                 NativeLibrary.load();
                 Map<String, Class<?>> shared = new HashMap<>();
+                shared.put(SUPERCLASS, ClassSurgery.define(loader, runtime.get(SUPERCLASS)));
                 for (String name : runtime.keySet()) {
-                    if (name.startsWith(SHARED)) {
+                    if (name.startsWith(SHARED) && !name.equals(SUPERCLASS)) {
                         shared.put(name, ClassSurgery.define(loader, runtime.get(name)));
                     }
                 }

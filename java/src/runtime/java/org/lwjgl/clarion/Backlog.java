@@ -45,7 +45,7 @@ final class Backlog {
 
     private static long count(Consumer<Consumer<Wait>> waits, Predicate<Wait> condition) {
         List<Wait> copies = new ArrayList<>();
-        MailLock.lock();
+        BriefLock.lock();
         try {
             waits.accept(wait -> {
                 Wait copy = Wait.obtain(wait.event, wait.source, null, false);
@@ -53,7 +53,7 @@ final class Backlog {
                 copies.add(copy);
             });
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         try {
             return copies.stream().filter(condition).count();

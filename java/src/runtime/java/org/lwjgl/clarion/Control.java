@@ -34,10 +34,10 @@ public final class Control {
     public static long[] statistics() {
         long[] numbers = Native.statistics();
         numbers[Wire.BACKLOG] = Inbox.all().stream().mapToLong(Inbox::backlog).sum();
-        MailLock.lock();
+        BriefLock.lock();
         long[] ofMailboxes =
                 {Waits.registered, Waits.delivered, Waits.failed, Waits.threw, Waits.registered - Waits.ended};
-        MailLock.unlock();
+        BriefLock.unlock();
         for (int column = 0; column < ofMailboxes.length; column++) {
             numbers[Wire.FIRST_COUNT + Wire.EVENT * ofMailboxes.length + column] += ofMailboxes[column];
         }

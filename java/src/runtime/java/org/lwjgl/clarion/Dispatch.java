@@ -65,17 +65,15 @@ public final class Dispatch {
     /** Runs a handler in a drain. Returns what {@link Wire#RETURNED} describes. */
     @SuppressWarnings("unchecked")
     static int handler(Wait wait) {
-        int result = Wire.RETURNED;
         try {
-            result |= Labels.ofClass(wait.handler);
             if (wait.isRouted) {
                 ClarionHandlers.event(wait.handler, wait.event.object, wait.status);
             } else {
                 ((ObjIntConsumer<Object>) wait.handler).accept(wait.event.object, wait.status);
             }
-            return result;
+            return Wire.RETURNED;
         } catch (Throwable thrown) {
-            return result | reportQuietly(thrown);
+            return Wire.RETURNED | reportQuietly(thrown);
         }
     }
 

@@ -11,18 +11,20 @@ final class Drain {
     private final Inbox inbox;
     private final Waits waits;
     private final Mail mail;
-    /** Addresses and then statuses while asking; tokens while retiring. */
-    private final long[] numbers = new long[2 * Wire.BATCH];
+    /** The batch's addresses, and then its statuses. */
+    private final long[] numbers = new long[Wire.BATCH];
 
-    private PendingList source;
+    private PendingList list;
     /** The chain of waits in hand, or null. */
     private Wait batch;
     /** How many of them have been run or are running. */
     private int started;
-    private int delivered;
+    private int cancelled;
     private int failed;
     private int threw;
 
+    /** Waits with a higher number came during this drain, and are for the next. */
+    private long latest;
     private boolean isTimed;
     private long deadline;
     private boolean isOutOfTime;
@@ -44,20 +46,22 @@ final class Drain {
         // Read before the lists are: a buffer's destructor then runs after the handlers of the commands that used it.
         long envelopes = mail.envelopes();
         int tasks;
-        MailLock.lock();
+        int lists;
+        BriefLock.lock();
         try {
             tasks = mail.taskCount;
             waits.sortIn();
+            lists = waits.lists.size();
+            latest = waits.latest;
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
-        int lists = waits.lists.size();
 
         // The mail has a turn like each list. After a spent budget the next one starts, so that none starves.
         int turn = inbox.firstTurn <= lists ? inbox.firstTurn : 0;
         for (int left = lists + 1; left > 0 && !isOutOfTime; left--, turn = turn == lists ? 0 : turn + 1) {
             if (turn < lists) {
-                runList(waits.lists.get(turn));
+                runList(turn);
             } else {
                 runMail(envelopes, tasks);
             }
@@ -88,102 +92,108 @@ final class Drain {
             last.next = null;
         }
         if (rest != null) {
-            source.putBack(rest);
+            list.putBack(rest);
         }
     }
 
-    private void runList(PendingList list) {
-        for (int size = 1; !isOutOfTime && take(list, size); size = Math.min(size * GROWTH, Wire.BATCH)) {
-            Wait pending = ask(list.source);
-            int attempt = pending == null || !inbox.mayFlush(list.source) ? 0 : pending.nextFlush(pending.status);
-            long number = pending == null ? 0 : pending.number;
-            runBatch(pending);
-            if (pending != null && !flush(list, number, attempt)) {
+    private void runList(int index) {
+        for (int size = 1; !isOutOfTime; size = Math.min(size * GROWTH, Wire.BATCH)) {
+            int count = take(index, size);
+            if (count == 0) {
+                return;
+            }
+            int ended = ask(list.source, count);
+            runBatch(ended);
+            if (ended < count && !flush((int) numbers[ended])) {
                 return;
             }
         }
     }
 
-    /** Returns whether the list is worth another look. */
-    private boolean flush(PendingList list, long number, int attempt) {
+    /** Flushes for the list's first command, which has this status. Returns whether the list is worth another look. */
+    private boolean flush(int status) {
+        if (!inbox.mayFlush(list.source)) {
+            return false;
+        }
+        BriefLock.lock();
+        Wait first = list.peek();
+        int attempt = first == null ? 0 : first.nextFlush(status);
+        long number = first == null ? 0 : first.number;
+        BriefLock.unlock();
         if (!Wait.flush(list.source, attempt)) {
             return false;
         }
-        MailLock.lock();
-        try {
-            Wait first = list.peek();
-            if (first != null && first.number == number) {
-                first.noteFlush(attempt);
-            }
-        } finally {
-            MailLock.unlock();
+        BriefLock.lock();
+        if (first == list.peek() && first.number == number) {
+            first.noteFlush(attempt);
         }
+        BriefLock.unlock();
         return list.source.runsInFlush;
     }
 
-    private boolean take(PendingList list, int most) {
-        source = list;
-        MailLock.lock();
+    private int take(int index, int most) {
+        BriefLock.lock();
         try {
-            batch = list.pollChain(most);
+            list = waits.lists.get(index);
+            Wait first = list.peek();
+            int count = list.cut(most, latest, numbers);
+            batch = count == 0 ? null : first;
+            return count;
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
-        return batch != null;
     }
 
-    /** Returns the batch's first wait that has not ended, or null. */
-    private Wait ask(Source from) {
-        Wait wait = batch;
-        while (wait != null) {
-            if (wait.isHeard()) {
-                wait = wait.next;
-                continue;
-            } else if (from.queue == 0) {
-                break;
+    /** Fills in the statuses, up to the first wait that has not ended. Returns how many have. */
+    private int ask(Source from, int count) {
+        // Some drivers run callbacks inside a query, and a handler that drained would take the batch away.
+        inbox.isAsking = true;
+        try {
+            if (from.queue != 0 && batch.witness == 0 && !from.needsWitnesses) {
+                return Native.askStatuses(from.contextSerial, numbers, count);
             }
-            int count = 0;
-            for (Wait asked = wait; asked != null; asked = from.hidesFailure ? null : asked.next) {
-                numbers[count++] = asked.event.address;
-            }
-            // Some drivers run callbacks inside a query, and a handler that drained would take the batch away.
-            inbox.isAsking = true;
-            try {
-                count = Math.min(count, Native.askStatuses(from.contextSerial, numbers, count) + 1);
-            } finally {
-                inbox.isAsking = false;
-            }
-            for (int index = 0; index < count; index++, wait = wait.next) {
-                if (!wait.accept((int) numbers[index])) {
-                    return wait;
+            int ended = 0;
+            for (Wait wait = batch; wait != null; wait = wait.next, ended++) {
+                boolean hasEnded = wait.isHeard()
+                        || from.queue != 0 && wait.accept(Native.askStatus(from.contextSerial, numbers[ended]));
+                numbers[ended] = wait.status;
+                if (!hasEnded) {
+                    break;
                 }
             }
+            return ended;
+        } finally {
+            inbox.isAsking = false;
         }
-        return wait;
     }
 
     /** A handler may cut the chain behind its own wait, through {@link #putBack}. */
-    private void runBatch(Wait pending) {
+    private void runBatch(int ended) {
         Wait wait = batch;
         try {
-            for (; wait != pending && wait != null && !isOutOfTime; wait = wait.next) {
-                started++;
-                runHandler(wait);
+            for (int index = 0; index < ended && wait != null && !isOutOfTime; index++, wait = wait.next) {
+                started = index + 1;
+                runHandler(wait, (int) numbers[index]);
             }
         } finally {
             retire(wait != null);
         }
     }
 
-    private void runHandler(Wait wait) {
+    private void runHandler(Wait wait, int status) {
         if (inbox.isCancelled(wait)) {
+            cancelled++;
             Cancellable.cancel(wait.handler);
             return;
         }
-        int result = Labels.isObserved ? runObserved(wait) : Dispatch.handler(wait);
-        delivered++;
-        failed += wait.status < 0 ? 1 : 0;
-        threw += (result & Wire.THREW) == 0 ? 0 : 1;
+        wait.status = status;
+        wait.event.wasDelivered = true;
+        if (((Labels.isObserved ? runObserved(wait) : Dispatch.handler(wait)) & Wire.THREW) != 0) {
+            threw++;
+        }
+        if (status < 0) {
+            failed++;
+        }
         count();
     }
 
@@ -198,32 +208,32 @@ final class Drain {
         }
         long envelope = (long) wait.status << 32 | wait.witness & Wire.INDEX_MASK;
         long began = Native.entering(envelope);
-        int result = Dispatch.handler(wait);
+        int result = Labels.ofClass(wait.handler) | Dispatch.handler(wait);
         Native.left(envelope, began, result);
         return result;
     }
 
     private void retire(boolean hasRest) {
-        int tokens;
-        MailLock.lock();
+        Leftovers leftovers;
+        BriefLock.lock();
         try {
             if (hasRest) {
                 putBack();
             }
-            tokens = batch == null ? 0 : batch.retire(numbers);
+            leftovers = Wait.retire(batch);
             waits.countOff(started);
-            Waits.delivered += delivered;
+            Waits.delivered += started - cancelled;
             Waits.failed += failed;
             Waits.threw += threw;
             started = 0;
             batch = null;
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
-        delivered = 0;
+        cancelled = 0;
         failed = 0;
         threw = 0;
-        Slots.letGo(numbers, tokens);
+        Leftovers.settle(leftovers);
     }
 
     /** Only what had arrived: envelopes up to this number, and this many tasks. */
@@ -248,19 +258,22 @@ final class Drain {
             count();
             return;
         }
-        MailLock.lock();
+        BriefLock.lock();
         try {
             batch = waits.takeHinted((int) envelope & Wire.INDEX_MASK);
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         if (batch != null) {
-            runBatch(null);
+            numbers[0] = batch.status;
+            runBatch(1);
         }
     }
 
     private void count() {
         ran++;
-        isOutOfTime = isTimed && System.nanoTime() - deadline >= 0;
+        if (isTimed) {
+            isOutOfTime = System.nanoTime() - deadline >= 0;
+        }
     }
 }

@@ -41,7 +41,7 @@ public final class Inbox {
     private int depth;
     private boolean isFinishing;
 
-    // Written under the mail lock.
+    // Written under the lock.
     /** Work of other threads that will post its task here. */
     private final Set<Cancellable> expected = Collections.newSetFromMap(new IdentityHashMap<>());
     private volatile boolean isClosing;
@@ -64,7 +64,7 @@ public final class Inbox {
         if (source.needsWitnesses || Labels.isObserved || isInBackground && source.runsInFlush) {
             return addWitnessed(event, source, handler, isRouted);
         }
-        MailLock.lock();
+        BriefLock.lock();
         try {
             if (isClosing) {
                 return CLOSED;
@@ -78,7 +78,7 @@ public final class Inbox {
 
     /** False if the mailbox is closing. */
     public boolean post(Runnable task) {
-        MailLock.lock();
+        BriefLock.lock();
         try {
             if (!isClosing) {
                 mail.addTask(task);
@@ -91,17 +91,17 @@ public final class Inbox {
 
     /** Counts a task as pending that {@link #fulfil} will post. False if the mailbox is closing. */
     public boolean expect(Cancellable task) {
-        MailLock.lock();
+        BriefLock.lock();
         try {
             return !isClosing && expected.add(task);
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
     }
 
     /** Does nothing if the task has been cancelled. */
     public void fulfil(Cancellable task) {
-        MailLock.lock();
+        BriefLock.lock();
         try {
             if (expected.remove(task)) {
                 mail.addTask(task);
@@ -148,7 +148,7 @@ public final class Inbox {
     }
 
     public long pending() {
-        MailLock.lock();
+        BriefLock.lock();
         try {
             long started = 0;
             for (Drain drain : drains) {
@@ -156,7 +156,7 @@ public final class Inbox {
             }
             return isFreed ? 0 : waits.count - started + expected.size() + mail.backlog();
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
     }
 
@@ -164,7 +164,7 @@ public final class Inbox {
     public void cancelPending() {
         List<Object> cancelled = new ArrayList<>();
         List<Wait> tasks = new ArrayList<>();
-        MailLock.lock();
+        BriefLock.lock();
         try {
             cancelledUpTo = waits.latest;
             cancelled.addAll(expected);
@@ -173,10 +173,10 @@ public final class Inbox {
             mail.taskCount = 0;
             for (Wait task : tasks) {
                 cancelled.add(task.handler);
-                task.retire(null);
+                Wait.retire(task);
             }
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         Tickets.forgetAll(this);
         cancel(this::isCancelled);
@@ -192,20 +192,20 @@ public final class Inbox {
         for (Wait wait : takeAll(isOfContext.and(it -> it.isRouted))) {
             boolean isCountedAgain = heir != null && heir.add(wait.event, wait.source, wait.handler, true) == 0
                     || Dispatch.leaveToDriver(wait);
-            MailLock.lock();
+            BriefLock.lock();
             Waits.registered -= isCountedAgain ? 1 : 0;
             Waits.ended -= isCountedAgain ? 1 : 0;
             Waits.delivered += isCountedAgain ? 0 : 1;
-            MailLock.unlock();
+            BriefLock.unlock();
             wait.discard();
         }
     }
 
     public void close() {
-        MailLock.lock();
+        BriefLock.lock();
         boolean isFirst = !isClosing;
         isClosing = true;
-        MailLock.unlock();
+        BriefLock.unlock();
         if (isFirst) {
             Native.removeRoutesTo(id);
             finishClosing();
@@ -243,15 +243,15 @@ public final class Inbox {
     private int addWitnessed(Tracked event, Source source, Object handler, boolean isRouted) {
         int flags = !Labels.isObserved ? 0 : Wire.OF_HANDLER | Labels.ofSite(Cancellable.unwrap(handler))
                 | (Labels.tracing && source.isProfiled ? Wire.PROFILED : 0);
-        MailLock.lock();
+        BriefLock.lock();
         Wait wait;
         try {
             wait = Wait.obtain(event, source, handler, isRouted);
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         int error = wait.callWitness(id, flags);
-        MailLock.lock();
+        BriefLock.lock();
         try {
             error = error == 0 && isClosing ? CLOSED : error;
             if (error == 0) {
@@ -298,11 +298,11 @@ public final class Inbox {
             drains[depth] = new Drain(this, waits, mail);
         }
         if (depth > 0) {
-            MailLock.lock();
+            BriefLock.lock();
             try {
                 drains[depth - 1].putBack();
             } finally {
-                MailLock.unlock();
+                BriefLock.unlock();
             }
         }
         long cancelledBefore = cancelledUpTo;
@@ -312,7 +312,7 @@ public final class Inbox {
         } finally {
             depth--;
         }
-        MailLock.lock();
+        BriefLock.lock();
         try {
             if (depth == 0) {
                 waits.dropEmptyLists();
@@ -322,7 +322,7 @@ public final class Inbox {
             if (ran > 0) {
                 sleepers.unlockAndWake();
             } else {
-                MailLock.unlock();
+                BriefLock.unlock();
             }
         }
         if (cancelledUpTo != cancelledBefore) {
@@ -335,10 +335,10 @@ public final class Inbox {
     /** Leaves a driver's callback on the first event of each list, which then wakes the sleepers. */
     private void prepareSleep() {
         for (int index = 0; index < waits.lists.size(); index++) {
+            BriefLock.lock();
             PendingList list = waits.lists.get(index);
-            MailLock.lock();
             Wait first = list.poll();
-            MailLock.unlock();
+            BriefLock.unlock();
             if (first == null) {
                 continue;
             }
@@ -353,9 +353,9 @@ public final class Inbox {
                 }
             } finally {
                 isAsking = false;
-                MailLock.lock();
+                BriefLock.lock();
                 list.putBack(first);
-                MailLock.unlock();
+                BriefLock.unlock();
             }
         }
     }
@@ -414,9 +414,9 @@ public final class Inbox {
     }
 
     private boolean expectsAny() {
-        MailLock.lock();
+        BriefLock.lock();
         boolean any = !expected.isEmpty();
-        MailLock.unlock();
+        BriefLock.unlock();
         return any;
     }
 
@@ -429,7 +429,7 @@ public final class Inbox {
 
     private List<Wait> takeAll(Predicate<Wait> condition) {
         boolean isInHandler = reader.isHeldByCurrentThread() && depth > 0 && !isAsking;
-        MailLock.lock();
+        BriefLock.lock();
         try {
             if (isInHandler) {
                 drains[depth - 1].putBack();

@@ -9,7 +9,7 @@ import java.nio.LongBuffer;
 final class Mail {
     final int id = Native.openMailbox();
 
-    // Guarded by the mail lock. The counts are also read without it, as hints.
+    // Guarded by the lock. The counts are also read without it, as hints.
     final PendingList tasks = new PendingList(Source.HEARD);
     int taskCount;
 
@@ -52,18 +52,18 @@ final class Mail {
         if (taskCount == 0) {
             return null;
         }
-        MailLock.lock();
+        BriefLock.lock();
         try {
             Wait first = tasks.peek();
             if (first == null || first.number > taken) {
                 return null;
             }
             Runnable task = (Runnable) tasks.poll().handler;
-            first.retire(null);
+            Wait.retire(first);
             taskCount--;
             return task;
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
     }
 

@@ -16,6 +16,8 @@ public final class Native {
     public static native long watchEvent(
             long token, int tag, long event, long context, long queue, boolean isNewest, int awaited);
     public static native void ranLate(long token, int status, long began, int result);
+    // The slots of the event handlers that are running, on all threads.
+    public static native long[] runningSlots();
     // Lets a link's callback through. If it came early, it is delivered here.
     public static native void linked(long token, Object subject, long program);
     // Returns the OpenCL error code. `pairs` has the address and the size of each buffer.
@@ -85,8 +87,8 @@ public final class Native {
     // Frees a witness or a hold.
     public static native void letGo(long token);
     public static native void letGoOfAll(long[] tokens, int count);
-    // Whether the slot keeps its event alive for a handler that is due, or for a hold.
-    public static native boolean keepsEvent(int index);
+    // Releases the references that Java took over from the game.
+    public static native void releaseEvents(long[] events, int count);
     public static native java.nio.ByteBuffer slotPage(int number);
     // Tells the observers that Java is about to run the handler of a witness or a late callback. Returns the time.
     public static native long entering(long envelope);

@@ -6,13 +6,15 @@ import java.util.function.Consumer;
 /**
  * The waits of one mailbox for one source. For an in-order queue they are in the order of their commands, so only the
  * first needs asking after. Otherwise they are in the order of their registration, and any can be taken out.
- * Waits move as chains where they can, since each stored reference costs the collector's barrier.
  */
 final class PendingList {
     Source source;
 
+    /** The greatest order of any wait that has been added, also of those that are in a drain's hands. */
+    long lastOrder;
+
+    /** Its {@code previous} is the last. A reference stored here, in an old object, would cost G1 a fence each time. */
     private Wait head;
-    private Wait tail;
     /** Those that were registered after a later command's. Null until there is one. */
     private PriorityQueue<Wait> latecomers;
 
@@ -25,52 +27,55 @@ final class PendingList {
     }
 
     void add(Wait wait) {
-        if (tail == null) {
-            head = wait;
-        } else if (source.isInOrder && source.queue != 0 && wait.event.order < tail.event.order) {
+        if (!source.isInOrder) {
+            wait.previous = head == null ? null : head.previous;
+            wait.list = this;
+        } else if (head != null && source.queue != 0 && compare(wait, head.previous) < 0) {
             if (latecomers == null) {
                 latecomers = new PriorityQueue<>(PendingList::compare);
             }
             latecomers.add(wait);
             return;
+        }
+        append(wait);
+    }
+
+    /** For a wait that belongs behind all others of an in-order queue. */
+    void append(Wait wait) {
+        if (head == null) {
+            head = wait;
         } else {
-            tail.next = wait;
+            head.previous.next = wait;
         }
-        if (!source.isInOrder) {
-            wait.previous = tail;
-            wait.list = this;
-        }
-        tail = wait;
+        head.previous = wait;
     }
 
-    /** Moves over as many of the first arrivals as belong behind this list's last. */
-    void addRunOf(PendingList arrivals) {
-        Wait last = tail;
-        Wait wait = source.isInOrder && last != null ? arrivals.head : null;
-        for (; wait != null && wait.source == source && wait.event.order >= last.event.order; wait = wait.next) {
-            last = wait;
-        }
-        if (last != tail) {
-            tail.next = arrivals.cutAfter(last);
-            tail = last;
-        }
-    }
-
-    /** Takes out the first waits, and returns the chain of them; null if there is none. */
-    Wait pollChain(int most) {
+    /**
+     * Takes out the first waits, as a chain that starts with what {@link #peek} gave. It stops before one whose number
+     * is above {@code latest}. Fills in their events' addresses, and returns their count.
+     */
+    int cut(int most, long latest, long[] addresses) {
         boolean isChained = source.isInOrder && (latecomers == null || latecomers.isEmpty());
-        Wait first = isChained ? head : poll();
-        if (first == null) {
-            return null;
+        int count = 0;
+        Wait last = null;
+        for (Wait wait = peek(); wait != null && count < most && wait.number <= latest;) {
+            addresses[count++] = wait.event.address;
+            if (!isChained) {
+                poll();
+                if (last != null) {
+                    last.next = wait;
+                }
+            }
+            last = wait;
+            wait = isChained ? wait.next : peek();
         }
-        Wait last = first;
-        for (int count = 1; count < most && (isChained ? last.next : (last.next = poll())) != null; count++) {
-            last = last.next;
+        if (isChained && last != null) {
+            dropUpTo(last);
         }
-        return isChained ? cutAfter(last) : first;
+        return count;
     }
 
-    /** Undoes {@link #pollChain}, for the chain or its end. */
+    /** Undoes {@link #cut}, for the chain or its end. */
     void putBack(Wait first) {
         Wait last = null;
         for (Wait wait = first; wait != null; last = wait, wait = wait.next) {
@@ -80,10 +85,9 @@ final class PendingList {
             }
         }
         last.next = head;
-        if (head == null) {
-            tail = last;
-        } else if (!source.isInOrder) {
-            head.previous = last;
+        first.previous = head == null ? last : head.previous;
+        if (head != null) {
+            head.previous = source.isInOrder ? null : last;
         }
         head = first;
     }
@@ -105,20 +109,14 @@ final class PendingList {
 
     /** Any wait of a list without order; else only the head. */
     void remove(Wait wait) {
-        Wait before = wait.previous;
-        Wait after = wait.next;
-        if (before == null) {
-            head = after;
+        if (wait == head) {
+            dropUpTo(wait);
         } else {
-            before.next = after;
+            wait.previous.next = wait.next;
+            (wait.next == null ? head : wait.next).previous = wait.previous;
+            wait.next = null;
+            wait.previous = null;
         }
-        if (after == null) {
-            tail = before;
-        } else if (!source.isInOrder) {
-            after.previous = before;
-        }
-        wait.next = null;
-        wait.previous = null;
         wait.list = null;
     }
 
@@ -132,12 +130,14 @@ final class PendingList {
         }
     }
 
-    private Wait cutAfter(Wait last) {
-        Wait first = head;
-        head = last.next;
-        tail = head == null ? null : tail;
+    private void dropUpTo(Wait last) {
+        Wait rest = last.next;
+        if (rest != null) {
+            rest.previous = head.previous;
+        }
+        head.previous = null;
+        head = rest;
         last.next = null;
-        return first;
     }
 
     private static int compare(Wait one, Wait other) {

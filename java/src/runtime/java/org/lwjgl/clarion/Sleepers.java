@@ -6,15 +6,15 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The threads that wait for a mailbox. One joins, then looks for work once more, and only then sleeps. */
 final class Sleepers {
-    /** Guarded by the mail lock. A thread that is woken is taken off. */
+    /** Guarded by the lock. A thread that is woken is taken off. */
     private final List<Thread> threads = new ArrayList<>();
 
     void join() {
-        MailLock.lock();
+        BriefLock.lock();
         try {
             threads.add(Thread.currentThread());
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
     }
 
@@ -30,38 +30,46 @@ final class Sleepers {
     }
 
     void wake() {
-        MailLock.lock();
+        BriefLock.lock();
         unlockAndWake();
     }
 
-    /** Leaves the mail lock, and then wakes them all. */
+    /** Leaves the lock, and then wakes them all. */
     void unlockAndWake() {
+        if (threads.isEmpty()) {
+            BriefLock.unlock();
+        } else {
+            unlockAndUnpark();
+        }
+    }
+
+    private void unlockAndUnpark() {
         Thread only = null;
         List<Thread> several = null;
         try {
             // One is the usual case, and makes no garbage.
             if (threads.size() == 1) {
                 only = threads.remove(0);
-            } else if (!threads.isEmpty()) {
+            } else {
                 several = new ArrayList<>(threads);
                 threads.clear();
             }
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         if (only != null) {
             LockSupport.unpark(only);
-        } else if (several != null) {
+        } else {
             several.forEach(LockSupport::unpark);
         }
     }
 
     private boolean has(boolean removes) {
-        MailLock.lock();
+        BriefLock.lock();
         try {
             return removes ? threads.remove(Thread.currentThread()) : threads.contains(Thread.currentThread());
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
     }
 }

@@ -6,8 +6,6 @@ public final class Slots {
     static final Object[][] PAGES = new Object[Wire.PAGE_COUNT][];
 
     private static volatile int fence;
-    /** Only a hint, so threads may race on it. */
-    private static int lastFound;
 
     private Slots() {
     }
@@ -26,8 +24,18 @@ public final class Slots {
         Native.replaced(token);
     }
 
+    /** Whether a stock handler that is running, on any thread, was given this event. */
+    public static boolean isInHandler(Object event) {
+        for (long index : Native.runningSlots()) {
+            if (page((int) index)[place((int) index) + 1] == event) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Frees a hold or a witness. */
-    public static void letGo(long token) {
+    static void letGo(long token) {
         put(token, null, null);
         Native.letGo(token);
     }
@@ -39,32 +47,6 @@ public final class Slots {
         if (count > 0) {
             Native.letGoOfAll(tokens, count);
         }
-    }
-
-    /**
-     * Whether a slot keeps this event alive: for a handler that is due, as a witness or as a hold.
-     * Handlers run in about the order of their slots, so the search spreads out from the last find.
-     */
-    public static boolean keeps(Object subject) {
-        int start = lastFound;
-        for (int distance = 0; exists(start + distance) || exists(start - distance); distance++) {
-            if (keeps(subject, start + distance) || keeps(subject, start - distance)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean keeps(Object subject, int index) {
-        if (exists(index) && page(index)[place(index) + 1] == subject && Native.keepsEvent(index)) {
-            lastFound = index;
-            return true;
-        }
-        return false;
-    }
-
-    private static boolean exists(int index) {
-        return (index & ~Wire.INDEX_MASK) == 0 && page(index) != null;
     }
 
     static Object[] page(int index) {

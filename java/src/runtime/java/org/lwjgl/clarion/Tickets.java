@@ -2,7 +2,7 @@ package org.lwjgl.clarion;
 
 import java.util.Arrays;
 
-/** Waits with no handler, by number: a generation above a place in this table. All is guarded by the mail lock. */
+/** Waits with no handler, by number: a generation above a place in this table. All is guarded by the lock. */
 public final class Tickets {
     public static final int STALE = 2;
 
@@ -16,7 +16,6 @@ public final class Tickets {
     private static int[] ranks = new int[FIRST_CAPACITY];
     private static int inUse;
     private static int made;
-    private static final long[] TOKENS = new long[2];
 
     private Tickets() {
     }
@@ -25,7 +24,7 @@ public final class Tickets {
     public static long issue(Inbox inbox, Tracked event, Source source) {
         Wait wait;
         long ticket;
-        MailLock.lock();
+        BriefLock.lock();
         try {
             int place = freePlace();
             wait = Wait.obtain(event, source, inbox, false);
@@ -37,12 +36,12 @@ public final class Tickets {
             // Out of the table for as long as it has no witness.
             waits[place] = null;
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         int error = wait.callWitness(0, 0);
-        MailLock.lock();
+        BriefLock.lock();
         waits[(int) ticket] = wait;
-        MailLock.unlock();
+        BriefLock.unlock();
         if (error != 0) {
             forget(ticket);
         }
@@ -51,7 +50,7 @@ public final class Tickets {
 
     public static int status(long ticket) {
         Wait copy;
-        MailLock.lock();
+        BriefLock.lock();
         try {
             Wait wait = find(ticket);
             if (wait == null || wait.isHeard() || wait.source.queue == 0) {
@@ -60,29 +59,29 @@ public final class Tickets {
             // Another thread may forget the ticket while this one asks.
             copy = Wait.obtain(wait.event, wait.source, null, false);
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         return ask(ticket, copy);
     }
 
     public static void forget(long ticket) {
-        MailLock.lock();
+        BriefLock.lock();
         Wait wait = find(ticket);
         if (wait != null) {
             free((int) ticket);
         }
-        retireAndUnlock(wait);
+        Wait.retireAndUnlock(wait);
     }
 
     static void forgetAll(Inbox inbox) {
-        MailLock.lock();
+        BriefLock.lock();
         long[] tickets;
         try {
             tickets = Arrays.stream(places, 0, inUse)
                     .filter(place -> waits[place] != null && waits[place].handler == inbox)
                     .mapToLong(place -> (long) generations[place] << 32 | place).toArray();
         } finally {
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         Arrays.stream(tickets).forEach(Tickets::forget);
     }
@@ -92,35 +91,22 @@ public final class Tickets {
         int answer = Native.askStatus(source.contextSerial, copy.event.address);
         int status = STALE;
         int attempt = 0;
-        MailLock.lock();
+        BriefLock.lock();
         Wait wait = find(ticket);
         if (wait != null) {
             wait.status = answer == 0 && source.hidesFailure ? wait.status : answer;
             status = wait.isHeard() ? wait.status : Wire.PENDING;
             attempt = wait.nextFlush(answer);
         }
-        retireAndUnlock(copy);
+        Wait.retireAndUnlock(copy);
         if (Wait.flush(source, attempt)) {
-            MailLock.lock();
+            BriefLock.lock();
             if (find(ticket) == wait) {
                 wait.noteFlush(attempt);
             }
-            MailLock.unlock();
+            BriefLock.unlock();
         }
         return status;
-    }
-
-    private static void retireAndUnlock(Wait wait) {
-        int count = wait == null ? 0 : wait.retire(TOKENS);
-        long first = TOKENS[0];
-        long second = TOKENS[1];
-        MailLock.unlock();
-        if (count > 0) {
-            Slots.letGo(first);
-        }
-        if (count > 1) {
-            Slots.letGo(second);
-        }
     }
 
     private static Wait find(long ticket) {

@@ -1,28 +1,50 @@
 package org.lwjgl.clarion;
 
 import java.nio.LongBuffer;
+import java.util.List;
 
-/** One of the binding's objects, with what mailboxes must know of it if it is an event. */
-public final class Tracked {
+/**
+ * One of the binding's objects, with what must be known of it if it is an event. An event is its own first
+ * {@link Wait}, so that the usual handler touches no other record.
+ *
+ * <p>A wait takes no reference to its event. If the game releases one that is still needed, Clarion takes that
+ * reference over, and the event stays in its table until the last wait is retired.
+ */
+public final class Tracked extends Wait {
     /** The bits of an order that count commands between two ticks of the wait clock. */
     private static final int COMMAND_BITS = 20;
     private static final LongBuffer WAIT_CLOCK = Witnesses.longs(Native.waitClock());
 
+    // Who has the reference that was the game's.
+    private static final byte NOBODY = 0;
+    private static final byte JAVA = 1;
+    private static final byte RUST = 2;
+
     public final Object object;
-    public final long address;
     /** Rises with each command of a queue. */
     public final long order;
+    final long address;
 
-    // Guarded by the mail lock.
-    /** How many handlers and tickets need the event. They take no reference: the game's own serves. */
+    // Guarded by the lock.
+    /** The game has no reference left. */
+    public boolean isReleased;
+    /** How many waits need the event. */
     int needs;
-    /** The slot that has that reference, once the game has released the event; else 0. */
-    long hold;
+    /** Whether it is one of those itself. */
+    boolean isWaiting;
+    /** A handler has been given the event. */
+    boolean wasDelivered;
+    private byte owner;
+    /** The slot that has the reference, if Rust does. */
+    private long hold;
+    private final Table table;
 
-    public Tracked(Object object, long address, long order) {
+    Tracked(Object object, long address, long order, Table table) {
         this.object = object;
         this.address = address;
         this.order = order;
+        this.table = table;
+        event = this;
     }
 
     /** The order of a command that has just been enqueued after the one with this order. */
@@ -30,29 +52,91 @@ public final class Tracked {
         return Math.max(previous + 1, WAIT_CLOCK.get(0) << COMMAND_BITS);
     }
 
+    /** Comes once the game has released a queue's events with it. A context's end must find its references in Rust. */
+    public static void passAllToRust(Table events, long context) {
+        List<Tracked> all;
+        BriefLock.lock();
+        try {
+            events.isClosed = true;
+            all = events.all();
+        } finally {
+            BriefLock.unlock();
+        }
+        for (Tracked event : all) {
+            event.passToRustIfDue(context);
+        }
+    }
+
+    /** Under the lock: the game is giving up its last reference. Returns true if that has been taken over. */
+    public boolean release(boolean mayTakeOver) {
+        isReleased = true;
+        if (needs == 0) {
+            table.remove(this);
+            return false;
+        } else if (!mayTakeOver || owner != NOBODY) {
+            return false;
+        }
+        owner = JAVA;
+        return true;
+    }
+
+    /** Follows a {@link #release} that took the reference over. */
+    public void passToRustIfDue(long context) {
+        if (table.isClosed) {
+            passToRust(context);
+        }
+    }
+
+    /** Whether it is kept alive for a handler, a ticket or a future. */
+    public boolean isKept() {
+        return needs > 0;
+    }
+
+    /** Whether it is kept alive for a handler or a future's stage that has begun. */
+    public boolean isInHandler() {
+        return isKept() && wasDelivered;
+    }
+
     /** No less than what the wait clock read when the command had been enqueued. */
     long waitClock() {
         return order >>> COMMAND_BITS;
     }
 
-    /**
-     * The game is releasing its last reference. Returns true if that has been taken over, since a mailbox needs the
-     * event. The game's own call comes after its registrations, so a need cannot be missed here.
-     */
-    public boolean takeOver(long context) {
-        if (needs == 0) {
-            return false;
+    /** Under the lock. */
+    Leftovers dropNeed(Leftovers leftovers) {
+        return --needs > 0 || !isReleased && owner == NOBODY ? leftovers : letGo(leftovers);
+    }
+
+    private Leftovers letGo(Leftovers leftovers) {
+        byte lastOwner = owner;
+        owner = NOBODY;
+        if (isReleased) {
+            table.remove(this);
+        }
+        return lastOwner == JAVA ? Leftovers.addEvent(leftovers, address)
+                : lastOwner == RUST ? Leftovers.addToken(leftovers, hold) : leftovers;
+    }
+
+    private void passToRust(long context) {
+        BriefLock.lock();
+        boolean isDue = owner == JAVA;
+        owner = isDue ? RUST : owner;
+        needs += isDue ? 1 : 0;
+        BriefLock.unlock();
+        if (!isDue) {
+            return;
         }
         long token = Tokens.take();
         Slots.put(token, null, object);
         Native.adopt(token, address, context);
-        MailLock.lock();
-        boolean isNeeded = needs > 0;
-        hold = isNeeded ? token : 0;
-        MailLock.unlock();
-        if (!isNeeded) {
-            Slots.letGo(token);
+        Leftovers leftovers;
+        BriefLock.lock();
+        try {
+            hold = token;
+            leftovers = dropNeed(null);
+        } finally {
+            BriefLock.unlock();
         }
-        return true;
+        Leftovers.settle(leftovers);
     }
 }

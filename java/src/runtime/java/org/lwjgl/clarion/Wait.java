@@ -3,10 +3,11 @@ package org.lwjgl.clarion;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A handler or a ticket that waits for an event; or a task. Waits are reused, so none is garbage. One is either in a
- * list, and then guarded by the mail lock, or has been taken out by the one thread that is working on it.
+ * A handler or a ticket that waits for an event; or a task. Waits are reused or part of their event, so none is
+ * garbage. One is either in a list, and then guarded by the lock, or has been taken out by the one thread that is
+ * working on it.
  */
-final class Wait {
+class Wait {
     /** How many are kept for reuse after a peak. */
     private static final int MOST_SPARE = 1 << 16;
     /** How long a drain waits for the callback of a command that has ended, where only that has the true status. */
@@ -30,15 +31,28 @@ final class Wait {
     boolean isObserved;
 
     Wait next;
-    /** These two are set only in a list without order. */
+    /** These two are set only in a list without order, but for the head of any. */
     Wait previous;
     PendingList list;
 
-    private int flushes;
+    private byte flushes;
     private boolean hasWaitedForCallback;
 
     /** Under the lock. A task has no event. */
     static Wait obtain(Tracked event, Source source, Object handler, boolean isRouted) {
+        Wait wait = event != null && !event.isWaiting ? event : ofPool(event);
+        if (event != null) {
+            event.isWaiting = true;
+            event.needs++;
+        }
+        wait.source = source;
+        wait.handler = handler;
+        wait.isRouted = isRouted;
+        wait.status = Wire.PENDING;
+        return wait;
+    }
+
+    private static Wait ofPool(Tracked event) {
         Wait wait = spare;
         if (wait == null) {
             wait = new Wait();
@@ -47,69 +61,59 @@ final class Wait {
             spareCount--;
             wait.next = null;
         }
-        if (event != null) {
-            event.needs++;
-        }
         wait.event = event;
-        // Storing a reference costs the collector's barrier, and the source is mostly the same.
-        if (wait.source != source) {
-            wait.source = source;
-        }
-        wait.handler = handler;
-        wait.isRouted = isRouted;
-        wait.status = Wire.PENDING;
         return wait;
     }
 
-    /**
-     * Under the lock. Retires this wait and those that are chained to it. Fills in the tokens that the caller must let
-     * go of, at most two for each, and returns their count.
-     */
-    int retire(long[] tokens) {
-        int count = clear(tokens, 0);
-        int length = 1;
-        Wait last = this;
-        for (; last.next != null; length++) {
-            last = last.next;
-            count = last.clear(tokens, count);
+    /** Under the lock. Retires a chain of waits, no longer than a batch. */
+    static Leftovers retire(Wait first) {
+        Leftovers leftovers = null;
+        for (Wait wait = first; wait != null;) {
+            Wait after = wait.next;
+            leftovers = wait.retireAlone(leftovers);
+            wait = after;
         }
-        if (spareCount < MOST_SPARE) {
-            last.next = spare;
-            spare = this;
-            spareCount += length;
-        }
-        return count;
+        return leftovers;
     }
 
-    private int clear(long[] tokens, int count) {
-        int added = count;
+    /** Leaves the lock too. Takes null. */
+    static void retireAndUnlock(Wait first) {
+        Leftovers leftovers;
+        try {
+            leftovers = retire(first);
+        } finally {
+            BriefLock.unlock();
+        }
+        Leftovers.settle(leftovers);
+    }
+
+    /** Retires it, without the lock. */
+    void discard() {
+        BriefLock.lock();
+        retireAndUnlock(this);
+    }
+
+    private Leftovers retireAlone(Leftovers soFar) {
+        Leftovers leftovers = soFar;
         if (witness != 0) {
-            tokens[added++] = witness;
+            leftovers = Leftovers.addToken(leftovers, witness);
             witness = 0;
             isObserved = false;
             hasWaitedForCallback = false;
         }
-        if (event != null && --event.needs == 0 && event.hold != 0) {
-            tokens[added++] = event.hold;
-            event.hold = 0;
-        }
-        event = null;
+        Tracked needed = event;
         handler = null;
+        next = null;
         flushes = 0;
-        return added;
-    }
-
-    /** Retires it alone. */
-    void discard() {
-        long[] tokens = new long[2];
-        int count;
-        MailLock.lock();
-        try {
-            count = retire(tokens);
-        } finally {
-            MailLock.unlock();
+        if (needed == this) {
+            needed.isWaiting = false;
+        } else if (spareCount < MOST_SPARE) {
+            event = null;
+            next = spare;
+            spare = this;
+            spareCount++;
         }
-        Slots.letGo(tokens, count);
+        return needed == null ? leftovers : needed.dropNeed(leftovers);
     }
 
     /** Has the driver call back, and tell this mailbox. Returns the OpenCL error code. */
@@ -160,7 +164,7 @@ final class Wait {
     }
 
     void noteFlush(int attempt) {
-        flushes = attempt;
+        flushes = (byte) attempt;
     }
 
     /** The first attempt is for the queue, and the second for the other queues, which its commands may wait for. */

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The handlers that wait for events in one mailbox. Every method is called under the mail lock. */
+/** The handlers that wait for events in one mailbox. Every method is called under the lock. */
 final class Waits {
     // For statistics, over all mailboxes.
     static long registered;
@@ -16,25 +16,39 @@ final class Waits {
     static long threw;
     static long ended;
 
-    /** The first holds those whose witness had reported before they were sorted in. */
+    /** The first holds those whose witness had reported before they were added. */
     final List<PendingList> lists = new ArrayList<>();
     /** How many there are, also in a drain's hands. Read without the lock, as a hint. */
     int count;
     /** The number of the latest. */
     long latest;
 
-    /** A drain sorts them in as it starts, so what its handlers register waits for the next. */
+    /** Those that belong before another wait. A drain sorts them in as it starts, so they do not hold it up. */
     private final PendingList arrivals = new PendingList(Source.HEARD);
     private final Map<Source, PendingList> listOf = new IdentityHashMap<>();
     private final List<PendingList> spareLists = new ArrayList<>();
+    /** The list that was last added to. */
+    private PendingList recent = new PendingList(Source.HEARD);
 
     Waits() {
-        lists.add(new PendingList(Source.HEARD));
+        lists.add(recent);
     }
 
     void add(Wait wait) {
         wait.number = ++latest;
-        arrivals.add(wait);
+        Source source = wait.source;
+        if (recent.source != source) {
+            recent = listFor(source);
+        }
+        if (!source.isInOrder) {
+            // If it has been heard of, its hint may have come and gone.
+            (wait.isHeard() ? lists.get(0) : recent).add(wait);
+        } else if (wait.event.order >= recent.lastOrder) {
+            recent.lastOrder = wait.event.order;
+            recent.append(wait);
+        } else {
+            arrivals.add(wait);
+        }
         count++;
         registered++;
     }
@@ -46,21 +60,14 @@ final class Waits {
     }
 
     void sortIn() {
-        PendingList list = lists.get(0);
         for (Wait wait = arrivals.poll(); wait != null; wait = arrivals.poll()) {
-            if (!wait.source.isInOrder && wait.isHeard()) {
-                // Its hint may have come and gone.
-                lists.get(0).add(wait);
-                continue;
-            } else if (list.source != wait.source) {
-                list = listFor(wait.source);
-            }
+            PendingList list = listFor(wait.source);
+            list.lastOrder = Math.max(list.lastOrder, wait.event.order);
             list.add(wait);
-            list.addRunOf(arrivals);
         }
     }
 
-    /** Takes out the wait that a hint names. Null if it has run, or is yet to be sorted in. */
+    /** Takes out the wait that a hint names. Null if it has run, or is yet to be added. */
     Wait takeHinted(int index) {
         Object found = Slots.page(index)[Slots.place(index)];
         Wait wait = found instanceof Wait ? (Wait) found : null;
@@ -103,6 +110,8 @@ final class Waits {
             PendingList list = lists.get(index);
             if (list.isEmpty()) {
                 listOf.remove(list.source);
+                list.source = null;
+                list.lastOrder = 0;
                 spareLists.add(list);
             } else {
                 lists.set(kept++, list);

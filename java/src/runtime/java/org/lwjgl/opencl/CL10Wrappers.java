@@ -6,7 +6,6 @@ import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Native;
-import org.lwjgl.clarion.Tracked;
 import org.lwjgl.clarion.Wire;
 
 /** See {@link CLWrappers}. */
@@ -32,48 +31,60 @@ final class CL10Wrappers {
                 () -> CL10.clCreateContextFromType(properties, type, handler, error));
     }
 
-    static int clRetainEvent(CLEvent event) {
-        if (ClarionAnswers.isGone(event)) {
-            return CL10.CL_INVALID_EVENT;
-        }
-        int error = CL10.nclRetainEvent(event.getPointer(), CLCapabilities.clRetainEvent);
-        return retained(error, event, event.getParentRegistry());
+    static int clRetainContext(CLContext context) {
+        return ClarionCounts.CONTEXT.retain(context);
     }
 
-    static int clReleaseEvent(CLEvent event) {
-        CLObjectRegistry<CLEvent> registry = event.getParentRegistry();
-        // Only the last release needs it, but that takes it out of the registry.
-        Tracked tracked = event.getPointerUnsafe() == 0 ? null : registry.tracked(event);
-        int left = giveUp(event, registry);
-        if (left < 0) {
-            return CL10.CL_INVALID_EVENT;
-        } else if (left == 0 && event.getCLCommandQueue() == null) {
-            return Native.releaseUserEvent(event.getPointerUnsafe());
-        } else if (left == 0 && tracked != null && tracked.takeOver(event.getParent().getPointerUnsafe())) {
-            return CL10.CL_SUCCESS;
-        }
-        return CL10.nclReleaseEvent(event.getPointerUnsafe(), CLCapabilities.clReleaseEvent);
+    static int clReleaseContext(CLContext context) {
+        return ClarionCounts.CONTEXT.release(context);
+    }
+
+    static int clRetainCommandQueue(CLCommandQueue queue) {
+        return ClarionCounts.QUEUE.retain(queue);
+    }
+
+    static int clReleaseCommandQueue(CLCommandQueue queue) {
+        return ClarionCounts.QUEUE.release(queue);
     }
 
     static int clRetainMemObject(CLMem buffer) {
-        int error = CL10.nclRetainMemObject(buffer.getPointer(), CLCapabilities.clRetainMemObject);
-        return retained(error, buffer, buffer.getParent().getCLMemRegistry());
+        return ClarionCounts.BUFFER.retain(buffer);
     }
 
     static int clReleaseMemObject(CLMem buffer) {
-        CLObjectRegistry<CLMem> registry = buffer.getParent().getCLMemRegistry();
-        int left = giveUp(buffer, registry);
-        if (left < 0) {
-            return CL10.CL_INVALID_MEM_OBJECT;
-        } else if (left == 0) {
-            // A destructor that runs inside the call is given only the address, and may look the buffer up.
-            registry.registerObject(buffer);
-        }
-        int error = CL10.nclReleaseMemObject(buffer.getPointerUnsafe(), CLCapabilities.clReleaseMemObject);
-        if (left == 0) {
-            registry.unregisterObject(buffer);
-        }
-        return error;
+        return ClarionCounts.BUFFER.release(buffer);
+    }
+
+    static int clRetainSampler(CLSampler sampler) {
+        return ClarionCounts.SAMPLER.retain(sampler);
+    }
+
+    static int clReleaseSampler(CLSampler sampler) {
+        return ClarionCounts.SAMPLER.release(sampler);
+    }
+
+    static int clRetainProgram(CLProgram program) {
+        return ClarionAnswers.isGone(program) ? CL10.CL_INVALID_PROGRAM : ClarionCounts.PROGRAM.retain(program);
+    }
+
+    static int clReleaseProgram(CLProgram program) {
+        return ClarionCounts.PROGRAM.release(program);
+    }
+
+    static int clRetainKernel(CLKernel kernel) {
+        return ClarionCounts.KERNEL.retain(kernel);
+    }
+
+    static int clReleaseKernel(CLKernel kernel) {
+        return ClarionCounts.KERNEL.release(kernel);
+    }
+
+    static int clRetainEvent(CLEvent event) {
+        return ClarionAnswers.isGone(event) ? CL10.CL_INVALID_EVENT : ClarionCounts.EVENT.retain(event);
+    }
+
+    static int clReleaseEvent(CLEvent event) {
+        return ClarionCounts.EVENT.release(event);
     }
 
     static int clBuildProgram(
@@ -151,14 +162,6 @@ final class CL10Wrappers {
                 ? CL10.CL_INVALID_PROGRAM : CL10.clGetProgramInfo(program, binaries, size);
     }
 
-    static int clRetainProgram(CLProgram program) {
-        return ClarionAnswers.isGone(program) ? CL10.CL_INVALID_PROGRAM : CL10.clRetainProgram(program);
-    }
-
-    static int clReleaseProgram(CLProgram program) {
-        return ClarionAnswers.isGone(program) ? CL10.CL_INVALID_PROGRAM : CL10.clReleaseProgram(program);
-    }
-
     static int clCreateKernelsInProgram(CLProgram program, PointerBuffer kernels, IntBuffer count) {
         return ClarionAnswers.isGone(program)
                 ? CL10.CL_INVALID_PROGRAM : CL10.clCreateKernelsInProgram(program, kernels, count);
@@ -188,31 +191,5 @@ final class CL10Wrappers {
             pairs[2 * index + 1] = sizes[index];
         }
         return pairs;
-    }
-
-    /** Counts a reference that the driver gave. A handler may so take back an event that the game had released. */
-    private static <T extends CLObjectChild<?>> int retained(int error, T object, CLObjectRegistry<T> registry) {
-        if (error == CL10.CL_SUCCESS) {
-            synchronized (registry) {
-                if (object.retain() == 1) {
-                    registry.registerObject(object);
-                }
-            }
-        }
-        return error;
-    }
-
-    /**
-     * Takes one reference off Java's count, before the driver's, and returns how many are left; -1 if there was none.
-     * LWJGL releases all events with their queue, so a handler's own release may be one too many for the driver.
-     */
-    private static int giveUp(CLObjectChild<?> object, CLObjectRegistry<?> registry) {
-        // An object that could not be created has no valid parent, and so may have no registry.
-        if (object.getPointerUnsafe() == 0) {
-            return -1;
-        }
-        synchronized (registry) {
-            return object.isValid() ? object.release() : -1;
-        }
     }
 }

@@ -12,6 +12,14 @@ final class CL12Wrappers {
     private CL12Wrappers() {
     }
 
+    static int clRetainDevice(CLDevice device) {
+        return ClarionCounts.DEVICE.retain(device);
+    }
+
+    static int clReleaseDevice(CLDevice device) {
+        return ClarionCounts.DEVICE.release(device);
+    }
+
     static int clCompileProgram(CLProgram program, PointerBuffer devices, ByteBuffer options,
             PointerBuffer headers, ByteBuffer names, CLCompileProgramCallback handler) {
         return ClarionCall.build(program, handler,

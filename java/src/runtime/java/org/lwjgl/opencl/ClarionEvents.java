@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Dispatch;
+import org.lwjgl.clarion.Holds;
 import org.lwjgl.clarion.Inbox;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
@@ -24,7 +25,7 @@ public final class ClarionEvents {
         BufferChecks.checkFunctionAddress(CLCapabilities.clSetEventCallback);
         CLContext context = event.getParent();
         CLCommandQueue queue = event.getCLCommandQueue();
-        if (!event.isValid() && ClarionAnswers.isGone(event)) {
+        if (!takesHandlers(event) || ClarionAnswers.isGone(event)) {
             return CL10.CL_INVALID_EVENT;
         }
         Inbox route = context.getCLEventRegistry().route;
@@ -44,16 +45,12 @@ public final class ClarionEvents {
 
     /** Adds a handler to a mailbox. Returns what {@link Inbox#add} does. */
     public static int add(Inbox inbox, CLEvent event, Object handler, boolean isRouted) {
-        Tracked tracked = event.getParentRegistry().tracked(event);
-        return tracked != null ? inbox.add(tracked, sourceOf(event), handler, isRouted)
-                : inbox.add(untracked(event), sourceOf(event.getParent(), null), handler, isRouted);
+        return inbox.add(tracked(event), sourceOf(event), handler, isRouted);
     }
 
     /** Returns a ticket, which is positive, or the OpenCL error code. */
     public static long track(Inbox inbox, CLEvent event) {
-        Tracked tracked = event.getParentRegistry().tracked(event);
-        return tracked != null ? Tickets.issue(inbox, tracked, sourceOf(event))
-                : Tickets.issue(inbox, untracked(event), sourceOf(event.getParent(), null));
+        return Tickets.issue(inbox, tracked(event), sourceOf(event));
     }
 
     /** Sends a live context's stock handlers to a mailbox, or with null back to the driver. */
@@ -79,27 +76,19 @@ public final class ClarionEvents {
         return queue != null && queue.isValid() && !sourceOf(queue.getParent(), queue).isInOrder;
     }
 
-    /** Whether the event can be queried: the game holds it, or Clarion does for a handler or a future. */
+    /** Whether the event can be queried: the game holds it, or Clarion does for a handler, a ticket or a future. */
     public static boolean isAlive(CLEvent event) {
-        return event.isValid() || Slots.keeps(event);
+        return event.isValid() || isKept(event, false);
     }
 
-    /**
-     * Keeps a live event alive, apart from LWJGL's count, which a queue's release empties. Returns a token for
-     * {@link #letGo}; 0 if only its answers are left.
-     */
-    public static long hold(CLEvent event) {
-        long token = Tokens.take();
-        Slots.put(token, null, event);
-        CLContext context = event.getParent();
-        int serial = CLObjectRegistry.serialOf(context);
-        return Native.hold(token, event.getPointerUnsafe(), context.getPointerUnsafe(), serial) == 0 ? token : 0;
+    /** A released event takes them only while a handler of its own is running. */
+    public static boolean takesHandlers(CLEvent event) {
+        return event.isValid() || isKept(event, true);
     }
 
-    public static void letGo(long token) {
-        if (token != 0) {
-            Slots.letGo(token);
-        }
+    /** Keeps a live event alive, apart from LWJGL's count, until {@link Holds#letGo}. */
+    public static Object hold(CLEvent event) {
+        return Holds.take(tracked(event), sourceOf(event));
     }
 
     /** The execution status, or the error of asking for it. */
@@ -133,13 +122,23 @@ public final class ClarionEvents {
         return error;
     }
 
-    /** An event that the game has released has lost its place in its queue, so a witness must report on it. */
-    private static Tracked untracked(CLEvent event) {
-        return new Tracked(event, event.getPointerUnsafe(), 0);
+    private static boolean isKept(CLEvent event, boolean inHandler) {
+        if (event.getPointerUnsafe() == 0) {
+            return false;
+        }
+        Tracked tracked = event.getParentRegistry().tracked(event);
+        return tracked != null && (inHandler ? tracked.isInHandler() : tracked.isKept()) || Slots.isInHandler(event);
     }
 
+    private static Tracked tracked(CLEvent event) {
+        CLObjectRegistry<CLEvent> registry = event.getParentRegistry();
+        Tracked tracked = registry.tracked(event);
+        return tracked != null ? tracked : registry.trackReleased(event);
+    }
+
+    /** An event that the game has released may have lost its place in its queue, so a witness must report on it. */
     private static Source sourceOf(CLEvent event) {
-        return sourceOf(event.getParent(), event.getCLCommandQueue());
+        return sourceOf(event.getParent(), event.isValid() ? event.getCLCommandQueue() : null);
     }
 
     private static Source sourceOf(CLContext context, CLCommandQueue queue) {
