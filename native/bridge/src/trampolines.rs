@@ -87,7 +87,14 @@ pub fn deliver_build(thread: &Thread, fired: Fired, program: Option<Handle<Progr
 }
 
 pub extern "system" fn buffer_destructor(_buffer: Id, token: u64) {
-    with_fired(token, Kind::BufferDestructor, |thread, fired| delivery::deliver(thread, fired, 0, |_| ()));
+    with_callback(token, Kind::BufferDestructor, |thread, callback| {
+        if !callback.slot.tag().is_handler() {
+            // It only kept the buffer's host memory alive.
+            callback.cancel(thread);
+        } else if let Some((fired, _at_gate)) = callback.fire(thread) {
+            delivery::deliver(thread, fired, 0, |_| ());
+        }
+    });
 }
 
 /// # Safety

@@ -30,6 +30,7 @@ wire! {
     NAME_THREAD = 11;
 
     WITNESS = (Role::Witness as u32) << Tag::ROLE_SHIFT;
+    PARKED = (Role::Parked as u32) << Tag::ROLE_SHIFT;
     PROFILED = Tag::PROFILED;
     HINTS = Tag::HINTS;
     OF_HANDLER = Tag::OF_HANDLER;
@@ -64,6 +65,8 @@ wire! {
     QUEUE_IS_PROFILED = 2;
     QUEUE_HIDES_FAILURE = 4;
     QUEUE_RUNS_IN_FLUSH = 8;
+    QUEUE_ANSWERS_IN_CALLBACKS = 16;
+    QUEUE_LOCKS_EVENTS = 32;
 
     /// The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
     ATTACHED_THREADS = 0;
@@ -101,6 +104,8 @@ pub fn description(queue: &Queue) -> u64 {
         (queue.is_profiled(), QUEUE_IS_PROFILED),
         (quirks.hides_failure_from_queries, QUEUE_HIDES_FAILURE),
         (quirks.flush_runs_commands, QUEUE_RUNS_IN_FLUSH),
+        (quirks.answers_in_callbacks, QUEUE_ANSWERS_IN_CALLBACKS),
+        (quirks.locks_event_in_callbacks, QUEUE_LOCKS_EVENTS),
     ];
     u64::from(queue.serial) << 32
         | flags.iter().filter(|(holds, _)| *holds).map(|&(_, flag)| u64::from(flag)).sum::<u64>()

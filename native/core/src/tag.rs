@@ -30,7 +30,7 @@ pub enum Role {
     Witness,
     /// A message on its way through a mailbox.
     Copy,
-    /// No callback: a hook's Java listener, or an event that is only kept alive.
+    /// No handler: a hook's Java listener, or an event or host memory that is only kept alive.
     Parked,
 }
 

@@ -3,6 +3,7 @@
 
 mod attachment;
 pub mod boundary;
+mod bytecode;
 pub mod classfile;
 mod companion;
 pub mod crossing;

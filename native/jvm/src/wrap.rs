@@ -1,34 +1,72 @@
-//! Puts Clarion's wrappers around static methods of a stock class, in memory.
+//! Puts Clarion's wrappers around methods of a stock class, in memory.
 //!
-//! Each non-private static method of the wrapper class takes the place of the stock method with its signature. The
-//! stock body moves to `name$stock`, which is where the wrapper class's own calls to that method then go. A stock
-//! native has no body to keep, and is simply replaced.
+//! Each non-private static method of the wrapper class takes the place of the static stock method with its
+//! signature. The stock body moves to `name$stock`, which is where the wrapper class's own calls to that method then
+//! go. A stock native has no body to keep, and is simply replaced.
+//!
+//! A method `name$after` runs after each overload of `name` that takes a buffer of any element type where it takes a
+//! `java.nio.Buffer`. It is given the result, the stock method's first arguments, and its last ones from the buffer on,
+//! and returns the result.
 
+use crate::bytecode::{Code, parameters_of};
 use crate::classfile::{Attribute, ClassFile, Method, NATIVE, PRIVATE, Result, STATIC, SYNTHETIC, Signature};
+
+const AFTER: &str = "$after";
+const ANY_BUFFER: &str = "Ljava/nio/Buffer;";
 
 /// The stock class, with its wrapped methods forwarding to the wrapper class.
 pub fn forward_to_wrappers(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
     let (mut stock, wrappers) = (ClassFile::parse(stock)?, ClassFile::parse(wrappers)?);
-    let code_name = stock.add_text("Code");
     let called = wrappers.references_to(&stock.name());
     called.iter().try_for_each(|(_, signature)| require(&stock, signature).map(drop))?;
-    for signature in wrapped_by(&wrappers) {
-        let index = require(&stock, &signature)?;
-        let original = stock.methods.remove(index);
-        if original.access & STATIC == 0 {
-            return Err(format!("{} is not static", describe(&stock, &signature)));
+    for wrapper in wrapped_by(&wrappers) {
+        let target = stock.add_reference(&wrappers.name(), &wrapper);
+        let Some(name) = wrapper.name.strip_suffix(AFTER) else {
+            if !is_static(&stock, &wrapper)? {
+                return Err(format!("{} is not static", describe(&stock, &wrapper)));
+            }
+            replace(&mut stock, &wrapper, Code::new(&wrapper.descriptor, true).pass_all(target))?;
+            continue;
+        };
+        let overloads = stock.methods.iter().filter(|method| stock.text(method.name) == name);
+        let with_places = |signature| Some((places(&wrapper, &signature)?, signature));
+        let served: Vec<_> = overloads.map(|method| stock.signature(method)).filter_map(with_places).collect();
+        if served.is_empty() {
+            return Err(format!("{}.{name} with a buffer is missing", stock.name().replace('/', ".")));
         }
-        let code = forwarding_code(&signature.descriptor, stock.add_reference(&wrappers.name(), &signature));
-        let mut forwarder = Method { access: original.access & !NATIVE, ..original.clone() };
-        forwarder.attributes.retain(|attribute| stock.text(attribute.name) == "Exceptions");
-        forwarder.attributes.push(Attribute { name: code_name, body: code.into() });
-        stock.methods.push(forwarder);
-        if original.access & NATIVE == 0 {
-            let name = stock.add_text(&renamed(&signature).name);
-            stock.methods.push(Method { access: STATIC | SYNTHETIC, name, ..original });
+        for (places, signature) in served {
+            let body = stock.add_reference(&stock.name(), &renamed(&signature));
+            let code = Code::new(&signature.descriptor, is_static(&stock, &signature)?);
+            replace(&mut stock, &signature, code.pass_all(body).pass_result(places, target))?;
         }
     }
     stock.to_bytes()
+}
+
+/// Which of the stock method's arguments an `$after` method takes. `None` if it does not serve that overload.
+fn places(after: &Signature, stock: &Signature) -> Option<Vec<usize>> {
+    let (wanted, offered) = (parameters_of(&after.descriptor), parameters_of(&stock.descriptor));
+    let wanted = wanted.get(1..)?;
+    let (buffer, skipped) = (wanted.iter().position(|&it| it == ANY_BUFFER)?, offered.len().checked_sub(wanted.len())?);
+    let places: Vec<_> = (0..buffer).chain(buffer + skipped..offered.len()).collect();
+    let is_buffer = |kind: &str| kind.starts_with("Ljava/nio/") && kind.ends_with("Buffer;");
+    let fits =
+        |(&place, &kind): (&usize, &&str)| offered[place] == kind || kind == ANY_BUFFER && is_buffer(offered[place]);
+    places.iter().zip(wanted).all(fits).then_some(places)
+}
+
+/// Gives a stock method this code, and keeps its body under another name.
+fn replace(stock: &mut ClassFile, signature: &Signature, code: Code) -> Result<()> {
+    let original = stock.methods.remove(require(stock, signature)?);
+    let mut forwarder = Method { access: original.access & !NATIVE, ..original.clone() };
+    forwarder.attributes.retain(|attribute| stock.text(attribute.name) == "Exceptions");
+    forwarder.attributes.push(Attribute { name: stock.add_text("Code"), body: code.into_attribute().into() });
+    stock.methods.push(forwarder);
+    if original.access & NATIVE == 0 {
+        let name = stock.add_text(&renamed(signature).name);
+        stock.methods.push(Method { access: original.access & STATIC | SYNTHETIC, name, ..original });
+    }
+    Ok(())
 }
 
 /// The wrapper class, with its calls to wrapped methods going to their stock bodies.
@@ -65,6 +103,10 @@ fn wrapped_by(wrappers: &ClassFile) -> Vec<Signature> {
     offered.map(|method| wrappers.signature(method)).collect()
 }
 
+fn is_static(stock: &ClassFile, signature: &Signature) -> Result<bool> {
+    Ok(stock.methods[require(stock, signature)?].access & STATIC != 0)
+}
+
 fn require(stock: &ClassFile, signature: &Signature) -> Result<usize> {
     stock.find(signature).ok_or_else(|| format!("{} is missing", describe(stock, signature)))
 }
@@ -75,35 +117,4 @@ fn describe(class: &ClassFile, method: &Signature) -> String {
 
 fn renamed(signature: &Signature) -> Signature {
     Signature { name: format!("{}$stock", signature.name), ..signature.clone() }
-}
-
-/// A `Code` attribute that passes every argument to the method at `target` and returns its result.
-fn forwarding_code(descriptor: &str, target: u16) -> Vec<u8> {
-    const ILOAD: u8 = 0x15;
-    const IRETURN: u8 = 0xAC;
-    const INVOKESTATIC: u8 = 0xB8;
-    // The loads and the returns are numbered alike: int, long, float, double, reference, and then void.
-    let variant = |letter| match letter {
-        b'J' => 1,
-        b'F' => 2,
-        b'D' => 3,
-        b'L' | b'[' => 4,
-        b'V' => 5,
-        _ => 0,
-    };
-    let (parameters, result) = descriptor[1..].split_once(')').unwrap_or_default();
-    let (mut code, mut locals, mut letters) = (Vec::new(), 0u8, parameters.bytes());
-    while let Some(first) = letters.next() {
-        code.extend([ILOAD + variant(first), locals]);
-        locals += if matches!(first, b'J' | b'D') { 2 } else { 1 };
-        let element = if first == b'[' { letters.find(|&letter| letter != b'[') } else { Some(first) };
-        if element == Some(b'L') {
-            letters.find(|&letter| letter == b';');
-        }
-    }
-    code.push(INVOKESTATIC);
-    code.extend(target.to_be_bytes());
-    code.push(IRETURN + result.bytes().next().map_or(0, variant));
-    let (stack, no_handlers_or_attributes) = (locals.max(2), [0; 4]);
-    [&[0, stack, 0, locals][..], &(code.len() as u32).to_be_bytes(), &code, &no_handlers_or_attributes].concat()
 }

@@ -41,8 +41,36 @@ fn a_wrapped_method_forwards_every_argument_and_keeps_its_body() {
 
     let [target_high, target_low] = changed.references_to("W")[0].0.to_be_bytes();
     let loads = [0x15, 0, 0x19, 1, 0x16, 2, 0x19, 4, 0x19, 5, 0x18, 6];
-    let code = [&[0, 8, 0, 8, 0, 0, 0, 16][..], &loads, &[0xB8, target_high, target_low, 0xAD], &[0; 4]].concat();
+    let code = [&[0, 10, 0, 8, 0, 0, 0, 16][..], &loads, &[0xB8, target_high, target_low, 0xAD], &[0; 4]].concat();
     assert_eq!(changed.methods[changed.find(&signature("run")).unwrap()].attributes[0].body, code);
+}
+
+#[test]
+fn an_after_method_follows_each_overload_that_takes_a_buffer() {
+    let with = |name, methods: &[(&str, &str)]| {
+        let empty = class(name, &[], &[]);
+        let mut class = ClassFile::parse(&empty).unwrap();
+        for &(name, descriptor) in methods {
+            let (name, descriptor) = (class.add_text(name), class.add_text(descriptor));
+            class.methods.push(Method { access: STATIC, name, descriptor, attributes: vec![] });
+        }
+        class.to_bytes().unwrap()
+    };
+    let overloads = ["(JILjava/nio/IntBuffer;F)I", "(JLjava/nio/ByteBuffer;F)I", "(JJF)I"].map(|it| ("read", it));
+    let wrappers = with(b'W', &[("read$after", "(IJLjava/nio/Buffer;F)I")]);
+    let bytes = forward_to_wrappers(&with(b'S', &overloads), &wrappers).unwrap();
+    let changed = ClassFile::parse(&bytes).unwrap();
+    let find =
+        |name: &str, descriptor: &str| changed.find(&Signature { name: name.into(), descriptor: descriptor.into() });
+    assert_eq!(overloads.map(|(_, descriptor)| find("read$stock", descriptor).is_some()), [true, true, false]);
+
+    let call = |owner| [&[0xB8][..], &changed.references_to(owner)[0].0.to_be_bytes()].concat();
+    let code =
+        [&[0x16, 0, 0x15, 2, 0x19, 3, 0x17, 4][..], &call("S"), &[0x16, 0, 0x19, 3, 0x17, 4], &call("W"), &[0xAC]];
+    let body = &changed.methods[find("read", overloads[0].1).unwrap()].attributes[0].body;
+    assert_eq!(body[8..body.len() - 4], code.concat());
+    let missing = Err("S.read with a buffer is missing".into());
+    assert_eq!(forward_to_wrappers(&with(b'S', &overloads[2..]), &wrappers), missing);
 }
 
 #[test]

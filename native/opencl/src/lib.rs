@@ -21,6 +21,7 @@ mod queue_poller;
 pub mod queues;
 pub mod quirks;
 pub mod subject;
+pub mod transfers;
 pub mod user_events;
 pub mod waiters;
 mod watcher;

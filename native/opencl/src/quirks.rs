@@ -14,6 +14,8 @@ pub struct Quirks {
     pub has_context_destructor: bool,
     /// An event can be queried while one of its callbacks is running.
     pub answers_in_callbacks: bool,
+    /// Such a query is known to block until the callback has returned.
+    pub locks_event_in_callbacks: bool,
     /// It passes `CL_COMPLETE` to the callback of an event that failed.
     pub passes_zero_for_failure: bool,
     /// A query says `CL_COMPLETE` for a command that failed, so only a callback hears of that.
@@ -95,7 +97,13 @@ impl Quirks {
             // Setting one hangs.
             Self { has_context_destructor: false, ignores_late_registration: true, flush_runs_commands: true, ..tried }
         } else if is("rusticl") {
-            Self { is_silent_on_failure: true, answers_in_callbacks: false, aborts_on_native_kernels: true, ..tried }
+            Self {
+                is_silent_on_failure: true,
+                answers_in_callbacks: false,
+                locks_event_in_callbacks: true,
+                aborts_on_native_kernels: true,
+                ..tried
+            }
         } else if is("Clover") {
             Self {
                 is_silent_on_failure: true,

@@ -3,7 +3,8 @@
 use clarion_jvm::driver_calls;
 use clarion_opencl::answers::{self, Topic};
 use clarion_opencl::handle::Owned;
-use clarion_opencl::{contexts, driver, entry_points, error_text, user_events};
+use clarion_opencl::{contexts, driver, entry_points, error_text, transfers, user_events};
+use jni::{jni_sig, jni_str};
 
 use super::prelude::*;
 use crate::wire;
@@ -26,6 +27,13 @@ natives! {
     fn releaseUserEvent(event: u64) -> i32 {
         // SAFETY: Java has just counted that reference off.
         Ok(user_events::release_last(unsafe { Owned::new(event) }))
+    }
+    /// The event that Clarion got for this thread's last non-blocking transfer without one, or 0. Java owns it then.
+    fn takeTransferEvent() -> u64 { Ok(transfers::take_event().map_or(0, Owned::into_id)) }
+    /// Replaces the helper that answers `CLEvent`'s queries. The field is final, which JNI does not mind.
+    fn setEventInfo(event: JClass<'a>, helper: JObject<'a>) -> () {
+        let (name, signature) = (jni_str!("util"), jni_sig!("Lorg/lwjgl/opencl/CLEvent$CLEventUtil;"));
+        jni.with_env(|env| Ok(env.set_static_field(&event, name, signature, (&helper).into())?))
     }
     fn addUnclaimedEvent(context: u64, queue: u64, event: u64, order: u64) -> () {
         Ok(contexts::add_unclaimed_event(context, queue, event, order))

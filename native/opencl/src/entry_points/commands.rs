@@ -1,4 +1,5 @@
-//! The calls that enqueue a command. Clarion notes which queue waits for which unset user event.
+//! The calls that enqueue a command. Clarion notes which queue waits for which unset user event, and gets an
+//! event for each non-blocking transfer.
 #![allow(non_snake_case)]
 
 use std::mem::transmute;
@@ -8,11 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use clarion_core::contain;
 
 use crate::driver::{Id, Word};
-use crate::user_events;
+use crate::{transfers, user_events};
 
-/// Each row has what comes between the queue and the wait list, and after the wait list.
+/// Each row has what comes between the queue and the wait list, and after the wait list. A transfer's row ends
+/// with the two arguments that [`transfers::with_event`] takes.
 macro_rules! commands {
-    ($($name:ident($($own:ident: $type:ty),*; $($last:ident),*) -> $result:ty;)*) => {
+    ($($name:ident($($own:ident: $type:ty),*; $($last:ident),*) -> $result:ty $([$blocks:ident, $event:ident])?;)*) => {
         /// # Safety
         /// `found` must be the address of the OpenCL function with this name.
         pub unsafe fn intercept(name: &str, found: usize) -> Option<usize> {
@@ -30,9 +32,8 @@ macro_rules! commands {
                             if count > 0 && user_events::any_is_unset() {
                                 note(queue, count, wait_list);
                             }
-                            transmute::<usize, Function>(DRIVERS.load(Relaxed))(
-                                queue, $($own,)* count, wait_list $(, $last)*
-                            )
+                            let function = transmute::<usize, Function>(DRIVERS.load(Relaxed));
+                            call!(function(queue, $($own,)* count, wait_list $(, $last)*) $(, $blocks, $event)?)
                         }
                     }
 
@@ -45,6 +46,15 @@ macro_rules! commands {
     };
 }
 
+macro_rules! call {
+    ($call:expr) => {
+        $call
+    };
+    ($call:expr, $blocks:ident, $event:ident) => {
+        transfers::with_event($blocks, $event, |$event| $call)
+    };
+}
+
 macro_rules! word {
     ($name:ident) => {
         Word
@@ -52,24 +62,28 @@ macro_rules! word {
 }
 
 commands! {
-    clEnqueueReadBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event) -> i32;
-    clEnqueueWriteBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event) -> i32;
+    clEnqueueReadBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event)
+        -> i32 [blocks, event];
+    clEnqueueWriteBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event)
+        -> i32 [blocks, event];
     clEnqueueCopyBuffer(from: Id, to: Id, from_offset: Word, to_offset: Word, size: Word; event) -> i32;
     clEnqueueFillBuffer(buffer: Id, pattern: Word, pattern_size: Word, offset: Word, size: Word; event) -> i32;
     clEnqueueReadBufferRect(
         buffer: Id, blocks: u32, origin: Word, host_origin: Word, region: Word, row: Word, slice: Word, host_row: Word,
         host_slice: Word, host: Word; event
-    ) -> i32;
+    ) -> i32 [blocks, event];
     clEnqueueWriteBufferRect(
         buffer: Id, blocks: u32, origin: Word, host_origin: Word, region: Word, row: Word, slice: Word, host_row: Word,
         host_slice: Word, host: Word; event
-    ) -> i32;
+    ) -> i32 [blocks, event];
     clEnqueueCopyBufferRect(
         from: Id, to: Id, from_origin: Word, to_origin: Word, region: Word, from_row: Word, from_slice: Word,
         to_row: Word, to_slice: Word; event
     ) -> i32;
-    clEnqueueReadImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event) -> i32;
-    clEnqueueWriteImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event) -> i32;
+    clEnqueueReadImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event)
+        -> i32 [blocks, event];
+    clEnqueueWriteImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event)
+        -> i32 [blocks, event];
     clEnqueueCopyImage(from: Id, to: Id, from_origin: Word, to_origin: Word, region: Word; event) -> i32;
     clEnqueueFillImage(image: Id, color: Word, origin: Word, region: Word; event) -> i32;
     clEnqueueCopyImageToBuffer(from: Id, to: Id, origin: Word, region: Word, offset: Word; event) -> i32;

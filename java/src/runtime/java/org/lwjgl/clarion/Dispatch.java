@@ -52,6 +52,9 @@ public final class Dispatch {
         int result = Wire.RETURNED;
         try {
             result |= prepare(handler);
+            if (Sweeper.first != null && (int) (envelope >> 32) <= 0) {
+                letGoOfEndedTransfers(event);
+            }
             ClarionHandlers.event(handler, event, (int) (envelope >> 32));
             return result;
         } catch (Throwable thrown) {
@@ -162,6 +165,16 @@ public final class Dispatch {
             Thread.interrupted();
         }
         return Labels.ofClass(handler);
+    }
+
+    private static void letGoOfEndedTransfers(Object event) {
+        try {
+            if (ClarionHandlers.isOfCommand(event)) {
+                Transfers.lookInCallback(event);
+            }
+        } catch (VirtualMachineError noRoom) {
+            // The handler may need less, and a later look finds what is left.
+        }
     }
 
     private static void invoke(int operation, Object handler, Object subject, long a, long b, long c, long d) {

@@ -171,12 +171,25 @@ final class Drain {
     private void runBatch(int ended) {
         Wait wait = batch;
         try {
+            if (ended > 0) {
+                letGoOfEndedTransfers();
+            }
             for (int index = 0; index < ended && wait != null && !isOutOfTime; index++, wait = wait.next) {
                 started = index + 1;
                 runHandler(wait, (int) numbers[index]);
             }
         } finally {
             retire(wait != null);
+        }
+    }
+
+    private void letGoOfEndedTransfers() {
+        // As in asking.
+        inbox.isAsking = true;
+        try {
+            Transfers.look();
+        } finally {
+            inbox.isAsking = false;
         }
     }
 

@@ -3,21 +3,25 @@ package org.lwjgl.clarion;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What retiring a batch of waits leaves to do once the lock is free: slots to let go of, and events to release. Null
- * stands for nothing. These are reused, so none is garbage.
+ * What retiring waits leaves to do once the lock is free: slots to let go of, and events to release. Null stands for
+ * nothing. These are reused, so none is garbage.
  */
 public final class Leftovers {
     /** A release takes microseconds, unless it runs a handler that blocks. */
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int MOST_SPARE = 256;
 
     // Guarded by the lock.
+    /** Also counts the threads that are about to retire transfers. */
+    static int unsettled;
     private static Leftovers spare = new Leftovers();
-    private static int unsettled;
+    private static int spareCount = 1;
 
-    private final long[] tokens = new long[2 * Wire.BATCH];
+    private final long[] tokens = new long[Wire.BATCH];
     private final long[] events = new long[Wire.BATCH];
     private int tokenCount;
     private int eventCount;
+    /** The next spare one; or, while in use, the one that was full before this. */
     private Leftovers next;
 
     private Leftovers() {
@@ -32,21 +36,23 @@ public final class Leftovers {
 
     /** Under the lock. */
     static Leftovers addToken(Leftovers soFar, long token) {
-        Leftovers leftovers = soFar != null ? soFar : obtain();
+        Leftovers leftovers = soFar != null && soFar.tokenCount < Wire.BATCH ? soFar : obtain(soFar);
         leftovers.tokens[leftovers.tokenCount++] = token;
         return leftovers;
     }
 
     /** Under the lock. */
     static Leftovers addEvent(Leftovers soFar, long event) {
-        Leftovers leftovers = soFar != null ? soFar : obtain();
+        Leftovers leftovers = soFar != null && soFar.eventCount < Wire.BATCH ? soFar : obtain(soFar);
         leftovers.events[leftovers.eventCount++] = event;
         return leftovers;
     }
 
     static void settle(Leftovers leftovers) {
-        if (leftovers != null) {
-            leftovers.settle();
+        for (Leftovers left = leftovers; left != null;) {
+            Leftovers earlier = left.next;
+            left.settle();
+            left = earlier;
         }
     }
 
@@ -57,9 +63,11 @@ public final class Leftovers {
         return any;
     }
 
-    private static Leftovers obtain() {
+    private static Leftovers obtain(Leftovers full) {
         Leftovers leftovers = spare != null ? spare : new Leftovers();
+        spareCount -= spare != null ? 1 : 0;
         spare = leftovers.next;
+        leftovers.next = full;
         unsettled++;
         return leftovers;
     }
@@ -74,8 +82,11 @@ public final class Leftovers {
             tokenCount = 0;
             eventCount = 0;
             BriefLock.lock();
-            next = spare;
-            spare = this;
+            if (spareCount < MOST_SPARE) {
+                next = spare;
+                spare = this;
+                spareCount++;
+            }
             unsettled--;
             BriefLock.unlock();
         }

@@ -39,6 +39,10 @@ public final class Native {
     public static native void leaveDriver();
     // Releases the game's last reference to an event of no queue. Returns the OpenCL error code.
     public static native int releaseUserEvent(long event);
+    // The event that Clarion got for this thread's last non-blocking transfer without one, or 0. Java owns it then.
+    public static native long takeTransferEvent();
+    // Replaces the helper that answers `CLEvent`'s queries. The field is final, which JNI does not mind.
+    public static native void setEventInfo(Class<?> event, Object helper);
     public static native void addUnclaimedEvent(long context, long queue, long event, long order);
     // The event's order; 0 if it is not unclaimed.
     public static native long claimEvent(long context, long queue, long event);

@@ -16,6 +16,9 @@ public final class Source {
     final boolean hidesFailure;
     /** A flush runs the commands, and the driver may be used from one thread only. */
     final boolean runsInFlush;
+    final boolean answersInCallbacks;
+    /** A query of an event blocks while one of its callbacks is running. */
+    final boolean locksEvents;
     /** Each event gets a driver's callback. */
     final boolean needsWitnesses;
 
@@ -28,6 +31,8 @@ public final class Source {
         isProfiled = (description & Wire.QUEUE_IS_PROFILED) != 0;
         hidesFailure = (description & Wire.QUEUE_HIDES_FAILURE) != 0;
         runsInFlush = (description & Wire.QUEUE_RUNS_IN_FLUSH) != 0;
+        answersInCallbacks = (description & Wire.QUEUE_ANSWERS_IN_CALLBACKS) != 0;
+        locksEvents = (description & Wire.QUEUE_LOCKS_EVENTS) != 0;
         needsWitnesses = !isInOrder || hidesFailure;
     }
 

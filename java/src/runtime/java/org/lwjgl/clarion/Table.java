@@ -27,20 +27,18 @@ public class Table {
     }
 
     /** Replaces whatever had the address before. */
-    public final Tracked put(Object object, long address, long order) {
+    public final void put(Tracked entry) {
         if (2 * size >= entries.length) {
             grow();
         }
-        Tracked entry = new Tracked(object, address, order, this);
         Tracked[] table = entries;
-        int place = placeOf(table, address);
+        int place = placeOf(table, entry.address);
         size += table[place] == null ? 1 : 0;
         table[place] = entry;
-        return entry;
     }
 
     /** The driver may have reused the address already, so only this very entry is removed. */
-    public final void remove(Tracked entry) {
+    final void remove(Tracked entry) {
         Tracked[] table = entries;
         int gap = placeOf(table, entry.address);
         if (table[gap] != entry) {

@@ -49,6 +49,14 @@ public final class Tickets {
     }
 
     public static int status(long ticket) {
+        int status = statusOf(ticket);
+        if (status <= 0) {
+            Transfers.look();
+        }
+        return status;
+    }
+
+    private static int statusOf(long ticket) {
         Wait copy;
         BriefLock.lock();
         try {

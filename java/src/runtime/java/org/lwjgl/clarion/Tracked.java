@@ -32,6 +32,8 @@ public final class Tracked extends Wait {
     int needs;
     /** Whether it is one of those itself. */
     boolean isWaiting;
+    /** Whether one is a transfer, which is to make no difference to the game. */
+    boolean hasTransfer;
     /** A handler has been given the event. */
     boolean wasDelivered;
     private byte owner;
@@ -39,7 +41,7 @@ public final class Tracked extends Wait {
     private long hold;
     private final Table table;
 
-    Tracked(Object object, long address, long order, Table table) {
+    public Tracked(Object object, long address, long order, Table table) {
         this.object = object;
         this.address = address;
         this.order = order;
@@ -89,7 +91,7 @@ public final class Tracked extends Wait {
 
     /** Whether it is kept alive for a handler, a ticket or a future. */
     public boolean isKept() {
-        return needs > 0;
+        return needs > (hasTransfer ? 1 : 0);
     }
 
     /** Whether it is kept alive for a handler or a future's stage that has begun. */
@@ -100,6 +102,13 @@ public final class Tracked extends Wait {
     /** No less than what the wait clock read when the command had been enqueued. */
     long waitClock() {
         return order >>> COMMAND_BITS;
+    }
+
+    /** Under the lock. A released event that only a running stock handler kept alive is in no table yet. */
+    void addNeed() {
+        if (needs++ == 0 && isReleased && table.find(address) == null) {
+            table.put(this);
+        }
     }
 
     /** Under the lock. */

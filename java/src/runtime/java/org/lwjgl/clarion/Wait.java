@@ -3,9 +3,9 @@ package org.lwjgl.clarion;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A handler or a ticket that waits for an event; or a task. Waits are reused or part of their event, so none is
- * garbage. One is either in a list, and then guarded by the lock, or has been taken out by the one thread that is
- * working on it.
+ * A handler, a ticket or a transfer that waits for an event; or a task. Waits are reused or part of their event, so
+ * none is garbage. One is either in a list, and then guarded by the lock, or has been taken out by the one thread that
+ * is working on it.
  */
 class Wait {
     /** How many are kept for reuse after a peak. */
@@ -21,7 +21,7 @@ class Wait {
     Object handler;
     /** The handler is a stock one, and the mailbox only the place where it runs. */
     boolean isRouted;
-    /** Rises with each wait of a mailbox. For a task: how much native mail had come before it. */
+    /** Rises with each wait of a mailbox. {@link Mail} and {@link Transfers} put it to their own use. */
     long number;
     /** Positive until the event is known to have ended. */
     int status;
@@ -43,7 +43,7 @@ class Wait {
         Wait wait = event != null && !event.isWaiting ? event : ofPool(event);
         if (event != null) {
             event.isWaiting = true;
-            event.needs++;
+            event.addNeed();
         }
         wait.source = source;
         wait.handler = handler;
@@ -65,7 +65,7 @@ class Wait {
         return wait;
     }
 
-    /** Under the lock. Retires a chain of waits, no longer than a batch. */
+    /** Under the lock. Retires a chain of waits. */
     static Leftovers retire(Wait first) {
         Leftovers leftovers = null;
         for (Wait wait = first; wait != null;) {
@@ -93,7 +93,8 @@ class Wait {
         retireAndUnlock(this);
     }
 
-    private Leftovers retireAlone(Leftovers soFar) {
+    /** Under the lock. */
+    Leftovers retireAlone(Leftovers soFar) {
         Leftovers leftovers = soFar;
         if (witness != 0) {
             leftovers = Leftovers.addToken(leftovers, witness);

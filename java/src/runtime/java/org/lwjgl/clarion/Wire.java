@@ -17,6 +17,7 @@ public final class Wire {
     public static final int ADOPT_THREAD = 10;
     public static final int NAME_THREAD = 11;
     public static final int WITNESS = 8;
+    public static final int PARKED = 24;
     public static final int PROFILED = 64;
     public static final int HINTS = 128;
     public static final int OF_HANDLER = 256;
@@ -47,6 +48,8 @@ public final class Wire {
     public static final int QUEUE_IS_PROFILED = 2;
     public static final int QUEUE_HIDES_FAILURE = 4;
     public static final int QUEUE_RUNS_IN_FLUSH = 8;
+    public static final int QUEUE_ANSWERS_IN_CALLBACKS = 16;
+    public static final int QUEUE_LOCKS_EVENTS = 32;
     // The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
     public static final int ATTACHED_THREADS = 0;
     public static final int BACKLOG = 1;

@@ -1,11 +1,13 @@
 package org.lwjgl.opencl;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Transfers;
 import org.lwjgl.clarion.Wire;
 
 /** See {@link CLWrappers}. */
@@ -121,11 +123,75 @@ final class CL10Wrappers {
         return error;
     }
 
+    static CLMem clCreateBuffer$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+        return ClarionHostMemory.afterCreation(made, flags, host);
+    }
+
+    static CLMem clCreateImage2D$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+        return ClarionHostMemory.afterCreation(made, flags, host);
+    }
+
+    static CLMem clCreateImage3D$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+        return ClarionHostMemory.afterCreation(made, flags, host);
+    }
+
+    static int clEnqueueReadBuffer$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+            Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+    }
+
+    static int clEnqueueWriteBuffer$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+            Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+    }
+
+    static int clEnqueueReadImage$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+            Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+    }
+
+    static int clEnqueueWriteImage$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+            Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+    }
+
+    // After each of these the game may know that a transfer has ended.
+
+    static int clFinish(CLCommandQueue queue) {
+        return afterWaiting(CL10.clFinish(queue));
+    }
+
+    static int clWaitForEvents(PointerBuffer events) {
+        return afterWaiting(CL10.clWaitForEvents(events));
+    }
+
+    static ByteBuffer clEnqueueMapBuffer(CLCommandQueue queue, CLMem buffer, int blocking, long flags,
+            long offset, long size, PointerBuffer waitList, PointerBuffer event, IntBuffer error) {
+        ByteBuffer mapped =
+                CL10.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, waitList, event, error);
+        Transfers.look();
+        return mapped;
+    }
+
+    static ByteBuffer clEnqueueMapImage(CLCommandQueue queue, CLMem image, int blocking, long flags,
+            PointerBuffer origin, PointerBuffer region, PointerBuffer rowPitch, PointerBuffer slicePitch,
+            PointerBuffer waitList, PointerBuffer event, IntBuffer error) {
+        ByteBuffer mapped = CL10.clEnqueueMapImage(
+                queue, image, blocking, flags, origin, region, rowPitch, slicePitch, waitList, event, error);
+        Transfers.look();
+        return mapped;
+    }
+
     // A handler that runs after its context has ended may be given an event or a program that is gone.
 
     static int clGetEventInfo(CLEvent event, int name, ByteBuffer value, PointerBuffer size) {
-        return event.isValid() ? CL10.clGetEventInfo(event, name, value, size)
+        int error = event.isValid() ? CL10.clGetEventInfo(event, name, value, size)
                 : ClarionAnswers.ask(event, Wire.ASK_EVENT, 0, name, value, size);
+        boolean isStatus = name == CL10.CL_EVENT_COMMAND_EXECUTION_STATUS && error == CL10.CL_SUCCESS && value != null;
+        if (isStatus && value.remaining() >= Integer.BYTES && value.getInt(value.position()) <= CL10.CL_COMPLETE) {
+            Transfers.look();
+        }
+        return error;
     }
 
     static int clGetEventProfilingInfo(CLEvent event, int name, ByteBuffer value, PointerBuffer size) {
@@ -135,7 +201,7 @@ final class CL10Wrappers {
 
     static int clWaitForEvents(CLEvent event) {
         if (!ClarionAnswers.isGone(event)) {
-            return CL10.clWaitForEvents(event);
+            return afterWaiting(CL10.clWaitForEvents(event));
         }
         return ClarionEvents.status(event) == CL10.CL_COMPLETE
                 ? CL10.CL_SUCCESS : CL11.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
@@ -173,6 +239,11 @@ final class CL10Wrappers {
 
     static CLKernel clCreateKernel(CLProgram program, CharSequence name, IntBuffer error) {
         return ClarionAnswers.isGone(program) ? noKernel(program, error) : CL10.clCreateKernel(program, name, error);
+    }
+
+    private static int afterWaiting(int error) {
+        Transfers.look();
+        return error;
     }
 
     private static CLKernel noKernel(CLProgram program, IntBuffer error) {

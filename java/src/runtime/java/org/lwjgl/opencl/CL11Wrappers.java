@@ -1,8 +1,21 @@
 package org.lwjgl.opencl;
 
+import java.nio.Buffer;
+import org.lwjgl.PointerBuffer;
+
 /** See {@link CLWrappers}. */
 final class CL11Wrappers {
     private CL11Wrappers() {
+    }
+
+    static int clEnqueueReadBufferRect$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+            Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+    }
+
+    static int clEnqueueWriteBufferRect$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+            Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
     }
 
     static int clSetEventCallback(CLEvent event, int awaited, CLEventCallback handler) {

@@ -1,5 +1,6 @@
 package org.lwjgl.opencl;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import org.lwjgl.BufferChecks;
@@ -10,6 +11,10 @@ import org.lwjgl.clarion.Slots;
 /** See {@link CLWrappers}. */
 final class CL12Wrappers {
     private CL12Wrappers() {
+    }
+
+    static CLMem clCreateImage$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+        return ClarionHostMemory.afterCreation(made, flags, host);
     }
 
     static int clRetainDevice(CLDevice device) {

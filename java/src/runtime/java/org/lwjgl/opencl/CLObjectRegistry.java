@@ -8,6 +8,7 @@ import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Source;
 import org.lwjgl.clarion.Table;
 import org.lwjgl.clarion.Tracked;
+import org.lwjgl.clarion.Transfers;
 
 /**
  * Stands in for LWJGL's class, which handlers on other threads corrupt, and whose hash leaves most buckets empty.
@@ -16,6 +17,8 @@ import org.lwjgl.clarion.Tracked;
 class CLObjectRegistry<T extends CLObjectChild<?>> extends Table {
     /** For a registry of events, once asked for: their queue, or their context. */
     Source source;
+    /** For a queue's registry of events, from its first non-blocking transfer on. */
+    Transfers transfers;
     /** For a context's registry of events: the number by which Rust knows the context, from its first child on. */
     private int contextSerial;
     /** Likewise: the mailbox that its stock handlers go to, or null. */
@@ -71,18 +74,6 @@ class CLObjectRegistry<T extends CLObjectChild<?>> extends Table {
         return entry != null && entry.object == object ? entry : null;
     }
 
-    /** For an event that only a running stock handler keeps alive, and that is about to get a wait. */
-    final Tracked trackReleased(CLObject object) {
-        BriefLock.lock();
-        try {
-            Tracked entry = put(object, object.getPointerUnsafe(), 0);
-            entry.isReleased = true;
-            return entry;
-        } finally {
-            BriefLock.unlock();
-        }
-    }
-
     /** Under the brief lock. */
     final Tracked trackedUnderLock(CLObject object) {
         Tracked entry = find(object.getPointerUnsafe());
@@ -95,7 +86,7 @@ class CLObjectRegistry<T extends CLObjectChild<?>> extends Table {
         if (entry != null) {
             entry.isReleased = false;
         } else {
-            put(object, object.getPointerUnsafe(), noteNewest(object.getPointerUnsafe()));
+            put(new Tracked(object, object.getPointerUnsafe(), noteNewest(object.getPointerUnsafe()), this));
         }
     }
 
@@ -136,7 +127,7 @@ class CLObjectRegistry<T extends CLObjectChild<?>> extends Table {
         long address = object.getPointerUnsafe();
         BriefLock.lock();
         try {
-            put(object, address, address == claimed ? claimedOrder : noteNewest(address));
+            put(new Tracked(object, address, address == claimed ? claimedOrder : noteNewest(address), this));
         } finally {
             BriefLock.unlock();
         }
@@ -165,7 +156,7 @@ class CLObjectRegistry<T extends CLObjectChild<?>> extends Table {
         return newestOrder;
     }
 
-    private Tracked entryAt(long address) {
+    final Tracked entryAt(long address) {
         Tracked found = find(address);
         return found != null ? found : entryOrClaim(address);
     }

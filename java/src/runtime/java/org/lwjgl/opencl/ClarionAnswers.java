@@ -2,6 +2,7 @@ package org.lwjgl.opencl;
 
 import java.nio.ByteBuffer;
 import org.lwjgl.BufferChecks;
+import org.lwjgl.LWJGLUtil;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Native;
@@ -21,7 +22,9 @@ final class ClarionAnswers {
     /** A {@code clGet*Info} of the game's, with LWJGL's checks. The driver answers unless the object is gone. */
     static int ask(
             CLObjectChild<CLContext> object, int topic, long device, int name, ByteBuffer value, PointerBuffer size) {
-        object.checkValid();
+        if (LWJGLUtil.DEBUG && !(object instanceof CLEvent && ClarionEvents.isAlive((CLEvent) object))) {
+            object.checkValid();
+        }
         if (value != null) {
             BufferChecks.checkDirect(value);
         }

@@ -7,6 +7,7 @@ import org.lwjgl.clarion.BriefLock;
 import org.lwjgl.clarion.Leftovers;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Tracked;
+import org.lwjgl.clarion.Transfers;
 
 /**
  * Retains and releases every kind of object, from any thread. LWJGL releases an object's children with it, so a release
@@ -123,9 +124,11 @@ enum ClarionCounts {
             SAMPLER.releaseAll(context.getCLSamplerRegistry());
             BUFFER.releaseAll(context.getCLMemRegistry());
             QUEUE.releaseAll(context.getCLCommandQueueRegistry());
+            Transfers.look();
             Leftovers.awaitSettled();
         } else if (object instanceof CLCommandQueue) {
             CLCommandQueue queue = (CLCommandQueue) object;
+            Transfers.look();
             EVENT.releaseAll(queue.getCLEventRegistry());
             Tracked.passAllToRust(queue.getCLEventRegistry(), queue.getParent().getPointerUnsafe());
         } else if (object instanceof CLProgram) {

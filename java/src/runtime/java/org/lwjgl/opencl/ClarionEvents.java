@@ -133,7 +133,11 @@ public final class ClarionEvents {
     private static Tracked tracked(CLEvent event) {
         CLObjectRegistry<CLEvent> registry = event.getParentRegistry();
         Tracked tracked = registry.tracked(event);
-        return tracked != null ? tracked : registry.trackReleased(event);
+        if (tracked == null) {
+            tracked = new Tracked(event, event.getPointerUnsafe(), 0, registry);
+            tracked.isReleased = true;
+        }
+        return tracked;
     }
 
     /** An event that the game has released may have lost its place in its queue, so a witness must report on it. */
@@ -141,7 +145,7 @@ public final class ClarionEvents {
         return sourceOf(event.getParent(), event.isValid() ? event.getCLCommandQueue() : null);
     }
 
-    private static Source sourceOf(CLContext context, CLCommandQueue queue) {
+    static Source sourceOf(CLContext context, CLCommandQueue queue) {
         Source known = (queue == null ? context.getCLEventRegistry() : queue.getCLEventRegistry()).source;
         return known != null ? known : describe(context, queue);
     }

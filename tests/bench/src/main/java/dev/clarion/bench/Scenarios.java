@@ -107,6 +107,8 @@ final class Scenarios {
         call("enqueue", "Enqueue a marker, look up its event and release it", "enqueue");
         call("look-up", "Look up one of 64 live events", "lookUp");
         call("retain-release", "Retain and release an event", "retainRelease");
+        call("write", "A non-blocking write, on a driver that takes no time", "write");
+        call("blocking-write", "A blocking write, likewise", "blockingWrite");
     }
 
     private void call(String name, String title, String method) {
@@ -151,5 +153,9 @@ final class Scenarios {
                 .on(driver).batch(500).onOneJdk();
         add("round-trip-" + driver.label(), "One small kernel, from enqueue until the game knows", contenders)
                 .on(driver).batch(1).onOneJdk();
+        besideStock("write-" + driver.label(), "Each small non-blocking write in a pipeline of 500", "Writes")
+                .on(driver).batch(500).repeated(3).onOneJdk();
+        besideStock("write-event-" + driver.label(), "The same with an event", "Writes$WithEvents")
+                .on(driver).batch(500).repeated(3).onOneJdk();
     }
 }

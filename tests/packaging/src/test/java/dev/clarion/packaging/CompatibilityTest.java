@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Other builds of LWJGL, its debug mode, and the newest JDK. */
+/** Other builds of LWJGL, its debug mode, an engine, and the newest JDK. */
 class CompatibilityTest extends PlayersMachine {
     private static final String DEBIAN_LWJGL = "/usr/share/java/lwjgl.jar";
 
@@ -40,6 +40,11 @@ class CompatibilityTest extends PlayersMachine {
     @Test
     void worksInLwjglsDebugMode() throws Exception {
         playBothWays(LWJGL, "-Dorg.lwjgl.util.Debug=true");
+    }
+
+    @Test
+    void jMonkeyEnginesFinalizersFreeNothingTwice() throws Exception {
+        jvm(System.getProperty("engine"), AGENT, "game.EngineGame").prints(1, "1200 of 1200 chunks are right");
     }
 
     @Test

@@ -3,9 +3,12 @@ package dev.clarion.bench.lwjgl2;
 import dev.clarion.Mailbox;
 import dev.clarion.driver.DriverThreads;
 import dev.clarion.driver.Setting;
+import java.nio.ByteBuffer;
 import org.jctools.queues.MpscArrayQueue;
+import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLMem;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -19,13 +22,16 @@ public class Calls {
 
     private final CLEvent[] events = new CLEvent[LIVE_EVENTS];
     private final MpscArrayQueue<Runnable> gameQueue = new MpscArrayQueue<>(LIVE_EVENTS);
+    private final ByteBuffer host = BufferUtils.createByteBuffer(64);
     private Rig rig;
+    private CLMem device;
     private int turn;
 
     @Setup
     public void setUp() {
         Setting.COMPLETE_AT_ONCE.on();
         rig = new Rig();
+        device = CL10.clCreateBuffer(rig.context, CL10.CL_MEM_READ_WRITE, host.capacity(), null);
         for (int i = 0; i < LIVE_EVENTS; i++) {
             events[i] = rig.marker();
         }
@@ -49,6 +55,16 @@ public class Calls {
     public int retainRelease() {
         CLEvent event = nextEvent();
         return CL10.clRetainEvent(event) | CL10.clReleaseEvent(event);
+    }
+
+    @Benchmark
+    public int write() {
+        return CL10.clEnqueueWriteBuffer(rig.queue, device, CL10.CL_FALSE, 0, host, null, null);
+    }
+
+    @Benchmark
+    public int blockingWrite() {
+        return CL10.clEnqueueWriteBuffer(rig.queue, device, CL10.CL_TRUE, 0, host, null, null);
     }
 
     @Benchmark

@@ -65,7 +65,7 @@ class IdleTest {
             for (File task : new File("/proc/self/task").listFiles()) {
                 try {
                     List<String> status = Files.readAllLines(task.toPath().resolve("status"));
-                    if (status.get(0).matches("Name:\\s+Clarion (watcher|courier|poller|helper|futures)")) {
+                    if (status.get(0).matches("Name:\\s+Clarion (watcher|courier|poller|helper|futures|sweeper)")) {
                         status.stream().filter(line -> line.startsWith("voluntary")).forEach(counts::add);
                     }
                 } catch (IOException ended) {

@@ -38,7 +38,7 @@ class ContextLifetimeTest extends ScriptedTest {
         Rig mine = newRig(census.watch(onError(heard::add)));
         long address = mine.context.getPointer();
         check(clSetPrintfCallback(mine.context, census.watch(onPrintf(heard::add))));
-        mine.upload(null);
+        Markers.marker(mine.queue);
         mine.close();
         driver.reportError(address, terminated("late error"), 1);
         driver.print(address, terminated("late print"), 10, 1);

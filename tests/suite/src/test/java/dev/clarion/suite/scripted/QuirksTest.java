@@ -55,7 +55,7 @@ class QuirksTest extends ScriptedTest {
     void aSecondFiringAsksNothing() {
         long before = Call.STATUS_QUERY.count();
         Setting.EXTRA_FIRINGS.set(1);
-        listen(rigOn(Pose.POCL_7).upload(null), record);
+        listen(Markers.marker(rigOn(Pose.POCL_7).queue), record);
         complete();
         assertEquals(before + 1, Call.STATUS_QUERY.count());
     }
@@ -63,10 +63,10 @@ class QuirksTest extends ScriptedTest {
     @Test
     void aDriverThatNobodyHasTriedSeesNoCallOfClarions() {
         long before = Call.STATUS_QUERY.count();
-        CLEvent upload = rig.upload(null);
-        int references = upload.getInfoInt(CL_EVENT_REFERENCE_COUNT);
-        listen(upload, record);
-        assertEquals(references, upload.getInfoInt(CL_EVENT_REFERENCE_COUNT));
+        CLEvent marker = Markers.marker(rig.queue);
+        int references = marker.getInfoInt(CL_EVENT_REFERENCE_COUNT);
+        listen(marker, record);
+        assertEquals(references, marker.getInfoInt(CL_EVENT_REFERENCE_COUNT));
         Await.elapsed(TimeUnit.MILLISECONDS.toNanos(300));
         complete();
         assertEquals(CL_COMPLETE, statuses.awaitOne());
