@@ -142,20 +142,21 @@ final class Scenarios {
 
     private void kernels(Driver driver) {
         Contender stock = new Contender("stock", "lwjgl2.Kernels$StockApi");
+        Contender mailbox = new Contender("mailbox", "lwjgl2.Kernels$InMailbox").withAgent();
         Contender[] contenders = {
             new Contender("no-callback", "lwjgl2.Kernels$NoCallback"),
             new Contender("polling", "lwjgl2.Kernels$Polling"),
             stock,
-            new Contender("mailbox", "lwjgl2.Kernels$InMailbox").withAgent(),
+            mailbox,
             clarion(stock),
         };
         add("pipeline-" + driver.label(), "Each small kernel in a pipeline of 500", contenders)
                 .on(driver).batch(500).onOneJdk();
         add("round-trip-" + driver.label(), "One small kernel, from enqueue until the game knows", contenders)
                 .on(driver).batch(1).onOneJdk();
-        besideStock("write-" + driver.label(), "Each small non-blocking write in a pipeline of 500", "Writes")
-                .on(driver).batch(500).repeated(3).onOneJdk();
-        besideStock("write-event-" + driver.label(), "The same with an event", "Writes$WithEvents")
-                .on(driver).batch(500).repeated(3).onOneJdk();
+        add("overhead-" + driver.label(), "That pipeline over no callback, and small writes over the driver's own",
+                clarion(stock), mailbox, new Contender("write", "lwjgl2.Writes").withAgent(),
+                new Contender("write-with-event", "lwjgl2.Writes$WithEvents").withAgent())
+                .on(driver).batch(500).measuring(Measure.OVERHEAD).onOneJdk();
     }
 }

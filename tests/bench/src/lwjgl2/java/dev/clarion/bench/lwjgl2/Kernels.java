@@ -29,7 +29,7 @@ public abstract class Kernels extends Workload {
 
     /** Whether the game waits inside the driver. */
     boolean blocks() {
-        return BATCH > 1;
+        return BATCH > 1 || isBaseline;
     }
 
     final void hear(int index, CLEvent event, int status) {
@@ -42,7 +42,9 @@ public abstract class Kernels extends Workload {
         unheard.set(hasHandlers() ? BATCH : 0);
         for (int i = 0; i < BATCH; i++) {
             events[i] = kernel.enqueue();
-            register(i);
+            if (!isBaseline) {
+                register(i);
+            }
         }
         check(blocks() ? CL10.clFinish(rig.queue) : CL10.clFlush(rig.queue));
         for (poll(); unheard.get() > 0; poll()) {

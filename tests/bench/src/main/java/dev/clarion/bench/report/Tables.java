@@ -36,8 +36,8 @@ public final class Tables {
     private static String row(Cell cell, List<Cell> group) {
         Cell first = group.get(0);
         Cell last = group.get(group.size() - 1);
-        // Bytes are often 0, where a ratio says nothing.
-        boolean hasRatio = cell != last && !cell.scenario.measure.unit.equals("bytes");
+        // Bytes and percentages are often 0, where a ratio says nothing.
+        boolean hasRatio = cell != last && cell.scenario.measure.unit.matches("ns|ms");
         return String.format(ROW, cell.jdk.version, cell.contender.name,
                 Spread.of(cell.samples) + (cell.failed() ? " FAILED" : ""),
                 hasRatio ? Spread.paired(cell.samples, last.samples, (a, b) -> a / b) : "",

@@ -13,6 +13,7 @@ public final class Trial {
     static final long WARM_UP_MILLIS = Long.getLong("bench.warmUp");
     static final long SLICE_MILLIS = Long.getLong("bench.slice");
     static final int SLICES = 5;
+    private static final int TURN_MILLIS = 4;
 
     private Trial() {}
 
@@ -35,6 +36,8 @@ public final class Trial {
         switch (measure) {
             case TIME:
                 return steadyCost(workload, System::nanoTime);
+            case OVERHEAD:
+                return overhead(workload);
             case GARBAGE:
                 return steadyCost(workload, Trial::heapInUse);
             case FOOTPRINT:
@@ -55,6 +58,22 @@ public final class Trial {
         workload.finish();
         Arrays.sort(slices);
         return slices[SLICES / 2];
+    }
+
+    private static double overhead(Workload workload) {
+        double[] ratios = new double[(int) (WARM_UP_MILLIS + 2 * SLICES * SLICE_MILLIS) / TURN_MILLIS];
+        double[] costs = new double[2];
+        for (int pair = 0; pair < ratios.length; pair++) {
+            for (int turn = pair; turn < pair + 2; turn++) {
+                workload.isBaseline = turn % 2 == 0;
+                costs[turn % 2] = meanCost(workload, System::nanoTime, TURN_MILLIS);
+            }
+            ratios[pair] = costs[1] / costs[0];
+        }
+        workload.finish();
+        int warm = (int) WARM_UP_MILLIS / TURN_MILLIS;
+        Arrays.sort(ratios, warm, ratios.length);
+        return 100 * (ratios[(warm + ratios.length) / 2] - 1);
     }
 
     private static double meanCost(Workload workload, LongSupplier meter, long millis) {

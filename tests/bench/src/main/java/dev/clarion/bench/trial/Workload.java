@@ -8,6 +8,9 @@ public abstract class Workload {
     /** Static, so that handlers stay as small and quick as a game's could be. */
     private static final int[] RUNS = new int[BATCH];
 
+    /** For {@link Measure#OVERHEAD}: this batch is to do without what is being measured. */
+    protected boolean isBaseline;
+
     private int batches;
 
     protected void prepare() {}
@@ -21,7 +24,7 @@ public abstract class Workload {
 
     /** A limit to compare with has no handlers to account for. */
     protected boolean hasHandlers() {
-        return true;
+        return !isBaseline;
     }
 
     /** What every handler does: it counts its own run, if it was given the right arguments. */
