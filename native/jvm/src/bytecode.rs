@@ -25,10 +25,13 @@ pub fn parameters_of(descriptor: &str) -> Vec<&str> {
     .collect()
 }
 
+pub fn result_of(descriptor: &str) -> &str {
+    descriptor.split_once(')').unwrap_or_default().1
+}
+
 impl<'a> Code<'a> {
     pub fn new(descriptor: &'a str, is_static: bool) -> Self {
-        let result = descriptor.split_once(')').unwrap_or_default().1;
-        Self { parameters: parameters_of(descriptor), result, is_static, bytes: Vec::new() }
+        Self { parameters: parameters_of(descriptor), result: result_of(descriptor), is_static, bytes: Vec::new() }
     }
 
     /// Calls a method that is declared like this one, with all the arguments. `method` is its index in the pool.
@@ -41,9 +44,9 @@ impl<'a> Code<'a> {
         self.load(places).invoke(instruction, method)
     }
 
-    /// Calls a static method with what the last call returned, and the arguments at these places.
-    pub fn pass_result(self, places: Vec<usize>, method: u16) -> Self {
-        self.load(places).invoke(INVOKESTATIC, method)
+    /// Calls a static method with whatever the last call returned, and the arguments at these places.
+    pub fn pass(self, places: &[usize], method: u16) -> Self {
+        self.load(places.iter().copied()).invoke(INVOKESTATIC, method)
     }
 
     /// The body of a `Code` attribute, which returns what the last call did.

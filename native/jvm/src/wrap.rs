@@ -4,13 +4,14 @@
 //! signature. The stock body moves to `name$stock`, which is where the wrapper class's own calls to that method then
 //! go. A stock native has no body to keep, and is simply replaced.
 //!
-//! A method `name$after` runs after each overload of `name` that takes a buffer of any element type where it takes a
-//! `java.nio.Buffer`. It is given the result, the stock method's first arguments, and its last ones from the buffer on,
-//! and returns the result.
+//! A method `prefix$after` runs after each stock method whose name has that prefix and whose descriptor fits. It is
+//! given the result, the stock method's first arguments, and its last ones from a `java.nio.Buffer` on, which stands
+//! for a buffer of any element type. It returns the result. A `prefix$before` beside it gets the same arguments first.
 
-use crate::bytecode::{Code, parameters_of};
+use crate::bytecode::{Code, parameters_of, result_of};
 use crate::classfile::{Attribute, ClassFile, Method, NATIVE, PRIVATE, Result, STATIC, SYNTHETIC, Signature};
 
+const BEFORE: &str = "$before";
 const AFTER: &str = "$after";
 const ANY_BUFFER: &str = "Ljava/nio/Buffer;";
 
@@ -19,34 +20,45 @@ pub fn forward_to_wrappers(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
     let (mut stock, wrappers) = (ClassFile::parse(stock)?, ClassFile::parse(wrappers)?);
     let called = wrappers.references_to(&stock.name());
     called.iter().try_for_each(|(_, signature)| require(&stock, signature).map(drop))?;
-    for wrapper in wrapped_by(&wrappers) {
-        let target = stock.add_reference(&wrappers.name(), &wrapper);
-        let Some(name) = wrapper.name.strip_suffix(AFTER) else {
-            if !is_static(&stock, &wrapper)? {
-                return Err(format!("{} is not static", describe(&stock, &wrapper)));
-            }
-            replace(&mut stock, &wrapper, Code::new(&wrapper.descriptor, true).pass_all(target))?;
-            continue;
-        };
-        let overloads = stock.methods.iter().filter(|method| stock.text(method.name) == name);
-        let with_places = |signature| Some((places(&wrapper, &signature)?, signature));
-        let served: Vec<_> = overloads.map(|method| stock.signature(method)).filter_map(with_places).collect();
-        if served.is_empty() {
-            return Err(format!("{}.{name} with a buffer is missing", stock.name().replace('/', ".")));
-        }
-        for (places, signature) in served {
-            let body = stock.add_reference(&stock.name(), &renamed(&signature));
-            let code = Code::new(&signature.descriptor, is_static(&stock, &signature)?);
-            replace(&mut stock, &signature, code.pass_all(body).pass_result(places, target))?;
+    let all = wrapped_by(&wrappers);
+    for wrapper in all.iter().filter(|it| !it.name.ends_with(BEFORE)) {
+        let target = stock.add_reference(&wrappers.name(), wrapper);
+        if let Some(prefix) = wrapper.name.strip_suffix(AFTER) {
+            let before = all.iter().find(|it| it.name.strip_suffix(BEFORE) == Some(prefix));
+            let before = before.map(|before| stock.add_reference(&wrappers.name(), before));
+            surround(&mut stock, prefix, wrapper, before, target)?;
+        } else if is_static(&stock, wrapper)? {
+            replace(&mut stock, wrapper, Code::new(&wrapper.descriptor, true).pass_all(target))?;
+        } else {
+            return Err(format!("{} is not static", describe(&stock, wrapper)));
         }
     }
     stock.to_bytes()
 }
 
-/// Which of the stock method's arguments an `$after` method takes. `None` if it does not serve that overload.
+/// `before` and `after` are indices in the constant pool, and `shape` is the latter's signature.
+fn surround(stock: &mut ClassFile, prefix: &str, shape: &Signature, before: Option<u16>, after: u16) -> Result<()> {
+    let named = stock.methods.iter().filter(|it| is_offered(stock, it) && stock.text(it.name).starts_with(prefix));
+    let with_places = |signature| Some((places(shape, &signature)?, signature));
+    let served: Vec<_> = named.map(|method| stock.signature(method)).filter_map(with_places).collect();
+    if served.is_empty() {
+        return Err(format!("{}.{prefix}* with a buffer is missing", stock.name().replace('/', ".")));
+    }
+    for (places, signature) in served {
+        let body = stock.add_reference(&stock.name(), &renamed(&signature));
+        let mut code = Code::new(&signature.descriptor, is_static(stock, &signature)?);
+        if let Some(before) = before {
+            code = code.pass(&places, before);
+        }
+        replace(stock, &signature, code.pass_all(body).pass(&places, after))?;
+    }
+    Ok(())
+}
+
+/// Which of the stock method's arguments an `$after` method takes. `None` if it does not fit that method.
 fn places(after: &Signature, stock: &Signature) -> Option<Vec<usize>> {
     let (wanted, offered) = (parameters_of(&after.descriptor), parameters_of(&stock.descriptor));
-    let wanted = wanted.get(1..)?;
+    let wanted = wanted.split_first().filter(|(result, _)| **result == result_of(&stock.descriptor))?.1;
     let (buffer, skipped) = (wanted.iter().position(|&it| it == ANY_BUFFER)?, offered.len().checked_sub(wanted.len())?);
     let places: Vec<_> = (0..buffer).chain(buffer + skipped..offered.len()).collect();
     let is_buffer = |kind: &str| kind.starts_with("Ljava/nio/") && kind.ends_with("Buffer;");

@@ -56,20 +56,21 @@ fn an_after_method_follows_each_overload_that_takes_a_buffer() {
         }
         class.to_bytes().unwrap()
     };
-    let overloads = ["(JILjava/nio/IntBuffer;F)I", "(JLjava/nio/ByteBuffer;F)I", "(JJF)I"].map(|it| ("read", it));
-    let wrappers = with(b'W', &[("read$after", "(IJLjava/nio/Buffer;F)I")]);
+    let overloads = ["(JILjava/nio/IntBuffer;F)I", "(JLjava/nio/ByteBuffer;F)I", "(JJF)I", "(JLjava/nio/IntBuffer;F)J"]
+        .map(|it| ("read", it));
+    let wrappers = with(b'W', &[("re$after", "(IJLjava/nio/Buffer;F)I")]);
     let bytes = forward_to_wrappers(&with(b'S', &overloads), &wrappers).unwrap();
     let changed = ClassFile::parse(&bytes).unwrap();
     let find =
         |name: &str, descriptor: &str| changed.find(&Signature { name: name.into(), descriptor: descriptor.into() });
-    assert_eq!(overloads.map(|(_, descriptor)| find("read$stock", descriptor).is_some()), [true, true, false]);
+    assert_eq!(overloads.map(|(_, descriptor)| find("read$stock", descriptor).is_some()), [true, true, false, false]);
 
     let call = |owner| [&[0xB8][..], &changed.references_to(owner)[0].0.to_be_bytes()].concat();
     let code =
         [&[0x16, 0, 0x15, 2, 0x19, 3, 0x17, 4][..], &call("S"), &[0x16, 0, 0x19, 3, 0x17, 4], &call("W"), &[0xAC]];
     let body = &changed.methods[find("read", overloads[0].1).unwrap()].attributes[0].body;
     assert_eq!(body[8..body.len() - 4], code.concat());
-    let missing = Err("S.read with a buffer is missing".into());
+    let missing = Err("S.re* with a buffer is missing".into());
     assert_eq!(forward_to_wrappers(&with(b'S', &overloads[2..]), &wrappers), missing);
 }
 

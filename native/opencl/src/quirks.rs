@@ -35,6 +35,8 @@ pub struct Quirks {
     pub waits_in_queue_release: bool,
     /// `clFlush` runs the commands on its caller, and blocks on an unset user event.
     pub flush_runs_commands: bool,
+    /// A command that another thread enqueues and flushes runs on that thread, unguarded against the game's calls.
+    pub is_for_one_thread: bool,
     /// The commands behind a user event that fails may never end.
     pub strands_commands_on_failure: bool,
     /// Each event callback costs the enqueueing thread microseconds.
@@ -95,7 +97,13 @@ impl Quirks {
             Self { needs_abandoned_events_failed: true, waits_in_queue_release: true, ..tried }
         } else if is("Oclgrind") {
             // Setting one hangs.
-            Self { has_context_destructor: false, ignores_late_registration: true, flush_runs_commands: true, ..tried }
+            Self {
+                has_context_destructor: false,
+                ignores_late_registration: true,
+                flush_runs_commands: true,
+                is_for_one_thread: true,
+                ..tried
+            }
         } else if is("rusticl") {
             Self {
                 is_silent_on_failure: true,
@@ -109,6 +117,7 @@ impl Quirks {
                 is_silent_on_failure: true,
                 callbacks_are_references: true,
                 strands_commands_on_failure: true,
+                is_for_one_thread: true,
                 ..tried
             }
         } else if is("OpenCLOn12") {

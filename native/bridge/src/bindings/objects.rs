@@ -28,8 +28,12 @@ natives! {
         // SAFETY: Java has just counted that reference off.
         Ok(user_events::release_last(unsafe { Owned::new(event) }))
     }
-    /// The event that Clarion got for this thread's last non-blocking transfer without one, or 0. Java owns it then.
+    /// Has this thread's next transfer ask for an event, if it does not block and the game asks for none.
+    fn wantTransferEvent() -> () { Ok(transfers::want_event()) }
+    /// That event, which Java owns from here on; 0 if none was wanted.
     fn takeTransferEvent() -> u64 { Ok(transfers::take_event().map_or(0, Owned::into_id)) }
+    /// Enqueues and flushes a marker, and returns its event for Java to own; 0 if that cannot be done now.
+    fn mark(queue: u64, queue_serial: u32) -> u64 { Ok(transfers::mark(queue, queue_serial).map_or(0, Owned::into_id)) }
     /// Replaces the helper that answers `CLEvent`'s queries. The field is final, which JNI does not mind.
     fn setEventInfo(event: JClass<'a>, helper: JObject<'a>) -> () {
         let (name, signature) = (jni_str!("util"), jni_sig!("Lorg/lwjgl/opencl/CLEvent$CLEventUtil;"));

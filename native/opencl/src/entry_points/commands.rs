@@ -1,5 +1,5 @@
 //! The calls that enqueue a command. Clarion notes which queue waits for which unset user event, and gets an
-//! event for each non-blocking transfer.
+//! event for a transfer that needs one.
 #![allow(non_snake_case)]
 
 use std::mem::transmute;

@@ -39,8 +39,12 @@ public final class Native {
     public static native void leaveDriver();
     // Releases the game's last reference to an event of no queue. Returns the OpenCL error code.
     public static native int releaseUserEvent(long event);
-    // The event that Clarion got for this thread's last non-blocking transfer without one, or 0. Java owns it then.
+    // Has this thread's next transfer ask for an event, if it does not block and the game asks for none.
+    public static native void wantTransferEvent();
+    // That event, which Java owns from here on; 0 if none was wanted.
     public static native long takeTransferEvent();
+    // Enqueues and flushes a marker, and returns its event for Java to own; 0 if that cannot be done now.
+    public static native long mark(long queue, int queueSerial);
     // Replaces the helper that answers `CLEvent`'s queries. The field is final, which JNI does not mind.
     public static native void setEventInfo(Class<?> event, Object helper);
     public static native void addUnclaimedEvent(long context, long queue, long event, long order);

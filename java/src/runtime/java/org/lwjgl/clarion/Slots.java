@@ -24,6 +24,16 @@ public final class Slots {
         Native.replaced(token);
     }
 
+    /** Keeps host memory reachable until the driver calls the buffer's destructor callback with the token. */
+    public static long parkWithBuffer(Object memory, long buffer, long context) {
+        return park(memory, Wire.BUFFER_DESTRUCTOR, buffer, context);
+    }
+
+    /** Keeps host memory reachable for as long as the context's error handler is. */
+    public static void parkWithContext(Object memory, long context) {
+        park(memory, Wire.CONTEXT_ERROR, context, context);
+    }
+
     /** Whether a stock handler that is running, on any thread, was given this event. */
     public static boolean isInHandler(Object event) {
         for (long index : Native.runningSlots()) {
@@ -47,6 +57,13 @@ public final class Slots {
         if (count > 0) {
             Native.letGoOfAll(tokens, count);
         }
+    }
+
+    private static long park(Object memory, int kind, long object, long context) {
+        long token = Tokens.take();
+        put(token, null, memory);
+        Native.arm(token, kind | Wire.PARKED, object, context, false);
+        return token;
     }
 
     static Object[] page(int index) {

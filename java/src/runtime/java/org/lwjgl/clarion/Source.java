@@ -19,6 +19,8 @@ public final class Source {
     final boolean answersInCallbacks;
     /** A query of an event blocks while one of its callbacks is running. */
     final boolean locksEvents;
+    /** Clarion's own thread may enqueue on it. */
+    final boolean takesMarkers;
     /** Each event gets a driver's callback. */
     final boolean needsWitnesses;
 
@@ -33,6 +35,7 @@ public final class Source {
         runsInFlush = (description & Wire.QUEUE_RUNS_IN_FLUSH) != 0;
         answersInCallbacks = (description & Wire.QUEUE_ANSWERS_IN_CALLBACKS) != 0;
         locksEvents = (description & Wire.QUEUE_LOCKS_EVENTS) != 0;
+        takesMarkers = (description & Wire.QUEUE_TAKES_MARKERS) != 0;
         needsWitnesses = !isInOrder || hidesFailure;
     }
 

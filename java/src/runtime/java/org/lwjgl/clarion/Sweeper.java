@@ -66,12 +66,13 @@ final class Sweeper extends Thread {
 
     private static void sweep(Transfers queue) {
         // The last event of a released queue may take its context along.
-        boolean mayEndContext = queue.isReleased() && !queue.isEmpty();
+        boolean mayEndContext = queue.isReleased();
         if (mayEndContext) {
             Native.enterDriver();
         }
         try {
             queue.sweep(Integer.MAX_VALUE);
+            queue.reused.advance();
         } catch (OutOfMemoryError passing) {
             // A later look finds what is left.
         } finally {

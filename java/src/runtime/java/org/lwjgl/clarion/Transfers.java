@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * The non-blocking transfers of one queue. Each is a wait whose handler is the host buffer, which so stays reachable
- * until the driver says that the command has ended.
+ * until the driver says that the command has ended. {@link ReusedBuffers} take a cheaper way.
  *
  * <p>Any number of threads may ask at once, and none waits for another. So an ended transfer first only loses its
  * buffer, and the last thread to leave retires it.
@@ -26,6 +26,8 @@ public final class Transfers {
     /** For how many more rounds it stays in the list while it is empty; 0 if it is not in the list. */
     int roundsLeft;
 
+    final ReusedBuffers reused;
+
     private final Source source;
     private final Table events;
 
@@ -41,6 +43,7 @@ public final class Transfers {
     public Transfers(Source source, Table events) {
         this.source = source;
         this.events = events;
+        reused = new ReusedBuffers(source);
     }
 
     /** The game may have learned that a transfer has ended, and may count on its memory being free. */
@@ -59,12 +62,49 @@ public final class Transfers {
         }
     }
 
+    /** Comes before the enqueue of a transfer for which the game asks no event. */
+    public void expect(Buffer buffer, boolean hasWaitList) {
+        if (!isReused(buffer, hasWaitList)) {
+            Native.wantTransferEvent();
+        }
+    }
+
     /** Follows the enqueue, on its thread. {@code event} is null if the game asked for none. */
-    public void add(Buffer buffer, Tracked event) {
+    public void add(Buffer buffer, boolean hasWaitList, Tracked event) {
         long ownEvent = event == null ? Native.takeTransferEvent() : 0;
-        if (event == null && ownEvent == 0) {
+        if (event == null ? ownEvent != 0 : !isReused(buffer, hasWaitList)) {
+            addWait(buffer, event, ownEvent);
             return;
         }
+        BriefLock.lock();
+        try {
+            reused.add(buffer);
+        } finally {
+            Sweeper.unlockAndWatch(this);
+        }
+    }
+
+    /** Comes before {@code clFinish}. Returns what {@link #finished} takes. */
+    public long finishing() {
+        return reused.version();
+    }
+
+    public void finished(long finishing) {
+        reused.finished(finishing);
+    }
+
+    /** Comes before the queue's release. */
+    public void close(boolean withContext) {
+        sweep(Integer.MAX_VALUE);
+        reused.close(withContext);
+    }
+
+    /** One that waits for another command may fail out of turn, and so may a marker behind it. */
+    private boolean isReused(Buffer buffer, boolean hasWaitList) {
+        return !hasWaitList && source.takesMarkers && !isReleased() && reused.wants(buffer);
+    }
+
+    private void addWait(Buffer buffer, Tracked event, long ownEvent) {
         BriefLock.lock();
         try {
             Wait wait = Wait.obtain(event, source, buffer, false);
@@ -82,8 +122,9 @@ public final class Transfers {
         keepUp(buffer.capacity());
     }
 
+    /** Under the lock. */
     boolean isEmpty() {
-        return head == null;
+        return head == null && reused.isEmpty();
     }
 
     boolean isReleased() {
@@ -97,7 +138,7 @@ public final class Transfers {
 
     /** {@code heard} is the event whose callback this thread is in, or null. */
     private int sweep(int mostPending, Object heard) {
-        if (isEmpty()) {
+        if (head == null) {
             return 0;
         }
         BriefLock.lock();

@@ -123,42 +123,30 @@ final class CL10Wrappers {
         return error;
     }
 
-    static CLMem clCreateBuffer$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+    static CLMem clCreate$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
         return ClarionHostMemory.afterCreation(made, flags, host);
     }
 
-    static CLMem clCreateImage2D$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
-        return ClarionHostMemory.afterCreation(made, flags, host);
-    }
-
-    static CLMem clCreateImage3D$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
-        return ClarionHostMemory.afterCreation(made, flags, host);
-    }
-
-    static int clEnqueueReadBuffer$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+    static void clEnqueue$before(CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+        ClarionHostMemory.beforeTransfer(queue, blocking, host, waitList, event);
     }
 
-    static int clEnqueueWriteBuffer$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+    static int clEnqueue$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
-    }
-
-    static int clEnqueueReadImage$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
-            Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
-    }
-
-    static int clEnqueueWriteImage$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
-            Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, waitList, event);
     }
 
     // After each of these the game may know that a transfer has ended.
 
     static int clFinish(CLCommandQueue queue) {
-        return afterWaiting(CL10.clFinish(queue));
+        Transfers transfers = queue.isValid() ? queue.getCLEventRegistry().transfers : null;
+        long finishing = transfers == null ? 0 : transfers.finishing();
+        int error = CL10.clFinish(queue);
+        if (transfers != null && error == CL10.CL_SUCCESS) {
+            transfers.finished(finishing);
+        }
+        return afterWaiting(error);
     }
 
     static int clWaitForEvents(PointerBuffer events) {

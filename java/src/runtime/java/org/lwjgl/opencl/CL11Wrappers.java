@@ -8,14 +8,14 @@ final class CL11Wrappers {
     private CL11Wrappers() {
     }
 
-    static int clEnqueueReadBufferRect$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+    static void clEnqueue$before(CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+        ClarionHostMemory.beforeTransfer(queue, blocking, host, waitList, event);
     }
 
-    static int clEnqueueWriteBufferRect$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
+    static int clEnqueue$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, waitList, event);
     }
 
     static int clSetEventCallback(CLEvent event, int awaited, CLEventCallback handler) {

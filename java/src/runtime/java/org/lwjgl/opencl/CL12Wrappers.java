@@ -13,7 +13,7 @@ final class CL12Wrappers {
     private CL12Wrappers() {
     }
 
-    static CLMem clCreateImage$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+    static CLMem clCreate$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
         return ClarionHostMemory.afterCreation(made, flags, host);
     }
 

@@ -8,8 +8,8 @@ import org.lwjgl.clarion.Native;
 
 /**
  * Takes the place of the methods of {@link CL} that have the same signatures, as every {@code ...Wrappers} class does
- * for its namesake. A call from here to one of those methods runs LWJGL's own body. A method
- * {@code name$after} follows every overload of {@code name} that takes a buffer of any element type.
+ * for its namesake. A call from here to one of those methods runs LWJGL's own body. The methods
+ * {@code prefix$before} and {@code prefix$after} surround every method that has their prefix and their shape.
  */
 final class CLWrappers {
     /** Whether Clarion has the functions that it calls itself, some of which LWJGL does not know. */

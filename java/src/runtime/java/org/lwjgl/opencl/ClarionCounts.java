@@ -128,7 +128,9 @@ enum ClarionCounts {
             Leftovers.awaitSettled();
         } else if (object instanceof CLCommandQueue) {
             CLCommandQueue queue = (CLCommandQueue) object;
-            Transfers.look();
+            if (queue.getCLEventRegistry().transfers != null) {
+                queue.getCLEventRegistry().transfers.close(isEnding(queue.getParent()));
+            }
             EVENT.releaseAll(queue.getCLEventRegistry());
             Tracked.passAllToRust(queue.getCLEventRegistry(), queue.getParent().getPointerUnsafe());
         } else if (object instanceof CLProgram) {
@@ -163,6 +165,13 @@ enum ClarionCounts {
     /** Neither LWJGL nor a driver counts those. */
     private static boolean isRootDevice(CLObjectChild<?> object) {
         return object instanceof CLDevice && object.getParent() == null;
+    }
+
+    private static boolean isEnding(CLObject object) {
+        BriefLock.lock();
+        boolean isEnding = indexInEnding(object) >= 0;
+        BriefLock.unlock();
+        return isEnding;
     }
 
     /** By identity: LWJGL's objects are equal if their addresses are. */

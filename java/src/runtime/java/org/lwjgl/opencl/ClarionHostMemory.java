@@ -2,26 +2,31 @@ package org.lwjgl.opencl;
 
 import java.nio.Buffer;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
-import org.lwjgl.clarion.Tokens;
 import org.lwjgl.clarion.Tracked;
 import org.lwjgl.clarion.Transfers;
-import org.lwjgl.clarion.Wire;
 
 /** Keeps the game's direct buffers reachable for as long as the driver may use their memory. */
 final class ClarionHostMemory {
     private ClarionHostMemory() {
     }
 
-    /** Follows every read and write. Being passed here keeps the buffer of a blocking one reachable until now. */
-    static int afterTransfer(int error, CLCommandQueue queue, int blocking, Buffer host, PointerBuffer event) {
+    static void beforeTransfer(
+            CLCommandQueue queue, int blocking, Buffer host, PointerBuffer waitList, PointerBuffer event) {
+        // A queue that could not be created has no registry.
+        if (blocking == CL10.CL_FALSE && event == null && host != null && queue.getCLEventRegistry() != null) {
+            transfersOf(queue).expect(host, hasAny(waitList));
+        }
+    }
+
+    /** Being passed here keeps the buffer of a blocking transfer reachable until now. */
+    static int afterTransfer(
+            int error, CLCommandQueue queue, int blocking, Buffer host, PointerBuffer waitList, PointerBuffer event) {
         if (blocking != CL10.CL_FALSE) {
             Transfers.look();
         } else if (error == CL10.CL_SUCCESS) {
-            CLObjectRegistry<CLEvent> events = queue.getCLEventRegistry();
-            Tracked tracked = event == null ? null : events.entryAt(event.get(event.position()));
-            (events.transfers != null ? events.transfers : firstTransfers(queue)).add(host, tracked);
+            Tracked tracked = event == null ? null : queue.getCLEventRegistry().entryAt(event.get(event.position()));
+            transfersOf(queue).add(host, hasAny(waitList), tracked);
         }
         return error;
     }
@@ -31,17 +36,25 @@ final class ClarionHostMemory {
         if ((flags & CL10.CL_MEM_USE_HOST_PTR) == 0 || host == null || !made.isValid()) {
             return made;
         }
-        long token = Tokens.take();
-        Slots.put(token, null, host);
         long address = made.getPointerUnsafe();
-        Native.arm(token, Wire.BUFFER_DESTRUCTOR | Wire.PARKED, address, made.getParent().getPointerUnsafe(), false);
-        // If the driver cannot tell, the slot lasts until the context ends.
+        long context = made.getParent().getPointerUnsafe();
+        long token = Slots.parkWithBuffer(host, address, context);
         long function = CLCapabilities.clSetMemObjectDestructorCallback;
-        if (function != 0) {
-            CL11.nclSetMemObjectDestructorCallback(
-                    address, CallbackUtil.getMemObjectDestructorCallback(), token, function);
+        long trampoline = CallbackUtil.getMemObjectDestructorCallback();
+        if (function == 0 || CL11.nclSetMemObjectDestructorCallback(address, trampoline, token, function) != 0) {
+            Slots.parkWithContext(host, context);
+            CallbackUtil.deleteGlobalRef(token);
         }
         return made;
+    }
+
+    private static boolean hasAny(PointerBuffer list) {
+        return list != null && list.hasRemaining();
+    }
+
+    private static Transfers transfersOf(CLCommandQueue queue) {
+        Transfers known = queue.getCLEventRegistry().transfers;
+        return known != null ? known : firstTransfers(queue);
     }
 
     private static Transfers firstTransfers(CLCommandQueue queue) {

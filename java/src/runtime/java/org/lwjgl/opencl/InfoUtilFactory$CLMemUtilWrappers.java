@@ -8,11 +8,7 @@ final class InfoUtilFactory$CLMemUtilWrappers {
     private InfoUtilFactory$CLMemUtilWrappers() {
     }
 
-    static CLMem createImage2D$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
-        return ClarionHostMemory.afterCreation(made, flags, host);
-    }
-
-    static CLMem createImage3D$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
+    static CLMem create$after(CLMem made, CLContext context, long flags, Buffer host, IntBuffer error) {
         return ClarionHostMemory.afterCreation(made, flags, host);
     }
 }

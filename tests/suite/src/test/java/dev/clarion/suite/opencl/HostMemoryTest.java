@@ -9,6 +9,7 @@ import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Kind;
 import dev.clarion.suite.rig.Await;
+import dev.clarion.suite.rig.Census;
 import dev.clarion.suite.rig.Child;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Garbage;
@@ -18,6 +19,7 @@ import dev.clarion.suite.rig.Rig;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +72,7 @@ class HostMemoryTest extends MailboxFixture {
     @ValueSource(strings = {"finish", "wait", "waitForList", "read", "query", "handler", "drain", "ticket"})
     void theBufferIsFreeOnceTheGameKnowsThatTheCommandHasEnded(String way) throws Exception {
         Driver.skipOn(Driver.RUSTICL, "Rusticl's statuses lag behind its waits");
+        assumeFalse(way.equals("read") && Driver.is(Driver.CLOVER), "Clover ends no command before a flush");
         CLEvent gate = rig.userEvent();
         CLEvent write = enqueue(rig.queue,
                 out -> clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), list(gate), out));
@@ -139,6 +142,43 @@ class HostMemoryTest extends MailboxFixture {
         Child.withAgent(Streaming.class).option("-XX:MaxDirectMemorySize=32m").succeeds();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"flush", "finish", "release"})
+    void aReusedBufferIsKeptAndThenLetGo(String way) {
+        assumeFalse(way.equals("release") && Driver.is(Driver.INTEL, Driver.OCLGRIND, Driver.CLOVER),
+                "releasing a queue waits for its commands");
+        CLCommandQueue queue = rig.newQueue(0);
+        writeThrice(queue, census.watch(filled(1)));
+        CLEvent gate = rig.userEvent();
+        rig.upload(queue, gate);
+        Census held = new Census();
+        writeThrice(queue, held.watch(filled(1)));
+        Await.elapsed(TimeUnit.MILLISECONDS.toNanos(100));
+        assertEquals(1, held.survivors());
+        check(clSetUserEventStatus(gate, CL_COMPLETE));
+        if (way.equals("finish")) check(clFinish(queue));
+        if (way.equals("release")) check(clReleaseCommandQueue(queue));
+        Await.until("the buffers to be let go", () -> {
+            if (way.equals("flush") || Driver.is(Driver.SCRIPTED)) Rig.flush(queue.isValid() ? queue : rig.queue);
+            return census.survivors() + held.survivors() == 0;
+        });
+    }
+
+    @Test
+    void aContextEndsWithItsReusedBuffersAfterAFailure() {
+        Driver.assumeFailureSpreads();
+        Driver.skipOn(Driver.SCRIPTED, "the scripted driver runs no command by itself");
+        writeThrice(rig.queue, census.watch(filled(1)));
+        check(clWaitForEvents(rig.upload(null)));
+        CLEvent gate = rig.userEvent();
+        CLEvent failing = rig.upload(gate);
+        check(clSetUserEventStatus(gate, FAILURE));
+        clWaitForEvents(failing);
+        clCreateBuffer(rig.context, CL_MEM_USE_HOST_PTR, census.watch(filled(7)), null);
+        rig.close();
+        census.assertCollected();
+    }
+
     @Test
     void aGameThatReusesItsBuffersMakesNoGarbage() {
         ByteBuffer host = filled(1);
@@ -182,6 +222,10 @@ class HostMemoryTest extends MailboxFixture {
     void copiedHostMemoryIsNotKept() {
         assertTrue(clCreateBuffer(rig.context, CL_MEM_COPY_HOST_PTR, census.watch(filled(7)), null).isValid());
         assertEquals(0, census.survivors());
+    }
+
+    private void writeThrice(CLCommandQueue queue, ByteBuffer host) {
+        for (int i = 0; i < 3; i++) check(clEnqueueWriteBuffer(queue, device, CL_FALSE, 0, host, null, null));
     }
 
     private boolean hasImages() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.regex.Matcher;
@@ -17,12 +18,14 @@ final class JniWarnings {
      */
     private static final Pattern WARNING =
             Pattern.compile("in native method(?!.* from Call\\w+MethodV?\\b)|JNI local refs|Calling other JNI");
+    private static final String LOG = System.getProperty("suite.vmLog", "")
+            .replace("%p", "pid" + ManagementFactory.getRuntimeMXBean().getName().split("@")[0]);
     private static int checked;
 
     private JniWarnings() {}
 
     static void assertNoneSinceLastCheck() throws IOException {
-        String log = new String(Files.readAllBytes(Paths.get(System.getProperty("suite.vmLog"))), ISO_8859_1);
+        String log = new String(Files.readAllBytes(Paths.get(LOG)), ISO_8859_1);
         String fresh = log.substring(checked);
         checked = log.length();
         assertNoneIn(fresh);
