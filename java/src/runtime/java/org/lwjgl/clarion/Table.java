@@ -12,10 +12,10 @@ public class Table {
     boolean isClosed;
 
     /** Never more than half full. */
-    private volatile Tracked[] entries = new Tracked[FIRST_CAPACITY];
+    private Tracked[] entries = new Tracked[FIRST_CAPACITY];
     private int size;
 
-    /** Without the lock, it may miss an entry that is just moving. */
+    /** Without the lock, it may miss an entry that is new or just moving. */
     public final Tracked find(long address) {
         Tracked[] table = entries;
         for (int place = hash(address);; place++) {

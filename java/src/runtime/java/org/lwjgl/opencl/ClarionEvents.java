@@ -45,7 +45,8 @@ public final class ClarionEvents {
 
     /** Adds a handler to a mailbox. Returns what {@link Inbox#add} does. */
     public static int add(Inbox inbox, CLEvent event, Object handler, boolean isRouted) {
-        return inbox.add(tracked(event), sourceOf(event), handler, isRouted);
+        Source source = sourceOf(event);
+        return inbox.add(tracked(event), source, handler, isRouted);
     }
 
     /** Returns a ticket, which is positive, or the OpenCL error code. */
