@@ -27,10 +27,7 @@
         <module name="SimplifyBooleanExpression"/>
         <module name="SimplifyBooleanReturn"/>
         <module name="StringLiteralEquality"/>
-        <module name="TypeName">
-            <!-- The wrappers of a nested class of LWJGL's have its binary name. -->
-            <property name="format" value="^[A-Z][a-zA-Z0-9$]*$"/>
-        </module>
+        <module name="TypeName"/>
         <module name="UnusedImports"/>
         <module name="UpperEll"/>
     </module>

@@ -1,14 +1,12 @@
-//! The bodies of methods that only pass their arguments on. They have no branch, and so need no stack map.
+//! The bodies of static methods that only pass their arguments on. They have no branch, and so need no stack map.
 
 const ILOAD: u8 = 0x15;
 const IRETURN: u8 = 0xAC;
-const INVOKEVIRTUAL: u8 = 0xB6;
 const INVOKESTATIC: u8 = 0xB8;
 
 pub struct Code<'a> {
     parameters: Vec<&'a str>,
     result: &'a str,
-    is_static: bool,
     bytes: Vec<u8>,
 }
 
@@ -30,23 +28,24 @@ pub fn result_of(descriptor: &str) -> &str {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(descriptor: &'a str, is_static: bool) -> Self {
-        Self { parameters: parameters_of(descriptor), result: result_of(descriptor), is_static, bytes: Vec::new() }
+    pub fn new(descriptor: &'a str) -> Self {
+        Self { parameters: parameters_of(descriptor), result: result_of(descriptor), bytes: Vec::new() }
     }
 
-    /// Calls a method that is declared like this one, with all the arguments. `method` is its index in the pool.
-    pub fn pass_all(mut self, method: u16) -> Self {
-        if !self.is_static {
-            self.bytes.extend([ILOAD + variant("L"), 0]);
+    /// Calls the static method at this index of the constant pool, with all the arguments.
+    pub fn pass_all(self, method: u16) -> Self {
+        let places: Vec<_> = (0..self.parameters.len()).collect();
+        self.pass(&places, method)
+    }
+
+    /// The same with whatever the last call returned, and the arguments at these places.
+    pub fn pass(mut self, places: &[usize], method: u16) -> Self {
+        for &place in places {
+            self.bytes.extend([ILOAD + variant(self.parameters[place]), self.local_of(place) as u8]);
         }
-        let (places, instruction) =
-            (0..self.parameters.len(), if self.is_static { INVOKESTATIC } else { INVOKEVIRTUAL });
-        self.load(places).invoke(instruction, method)
-    }
-
-    /// Calls a static method with whatever the last call returned, and the arguments at these places.
-    pub fn pass(self, places: &[usize], method: u16) -> Self {
-        self.load(places.iter().copied()).invoke(INVOKESTATIC, method)
+        self.bytes.push(INVOKESTATIC);
+        self.bytes.extend(method.to_be_bytes());
+        self
     }
 
     /// The body of a `Code` attribute, which returns what the last call did.
@@ -59,22 +58,8 @@ impl<'a> Code<'a> {
         [sizes.as_flattened(), &length.to_be_bytes(), &self.bytes, &no_handlers_or_attributes].concat()
     }
 
-    fn load(mut self, places: impl IntoIterator<Item = usize>) -> Self {
-        for place in places {
-            self.bytes.extend([ILOAD + variant(self.parameters[place]), self.local_of(place) as u8]);
-        }
-        self
-    }
-
-    fn invoke(mut self, instruction: u8, method: u16) -> Self {
-        self.bytes.push(instruction);
-        self.bytes.extend(method.to_be_bytes());
-        self
-    }
-
     fn local_of(&self, place: usize) -> u16 {
-        let words = self.parameters[..place].iter().map(|&kind| if matches!(kind, "J" | "D") { 2 } else { 1 });
-        u16::from(!self.is_static) + words.sum::<u16>()
+        self.parameters[..place].iter().map(|&kind| if matches!(kind, "J" | "D") { 2 } else { 1 }).sum()
     }
 }
 

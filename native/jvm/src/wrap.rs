@@ -1,4 +1,4 @@
-//! Puts Clarion's wrappers around methods of a stock class, in memory.
+//! Puts Clarion's wrappers around static methods of a stock class, in memory.
 //!
 //! Each non-private static method of the wrapper class takes the place of the static stock method with its
 //! signature. The stock body moves to `name$stock`, which is where the wrapper class's own calls to that method then
@@ -27,10 +27,8 @@ pub fn forward_to_wrappers(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
             let before = all.iter().find(|it| it.name.strip_suffix(BEFORE) == Some(prefix));
             let before = before.map(|before| stock.add_reference(&wrappers.name(), before));
             surround(&mut stock, prefix, wrapper, before, target)?;
-        } else if is_static(&stock, wrapper)? {
-            replace(&mut stock, wrapper, Code::new(&wrapper.descriptor, true).pass_all(target))?;
         } else {
-            return Err(format!("{} is not static", describe(&stock, wrapper)));
+            replace(&mut stock, wrapper, Code::new(&wrapper.descriptor).pass_all(target))?;
         }
     }
     stock.to_bytes()
@@ -46,7 +44,7 @@ fn surround(stock: &mut ClassFile, prefix: &str, shape: &Signature, before: Opti
     }
     for (places, signature) in served {
         let body = stock.add_reference(&stock.name(), &renamed(&signature));
-        let mut code = Code::new(&signature.descriptor, is_static(stock, &signature)?);
+        let mut code = Code::new(&signature.descriptor);
         if let Some(before) = before {
             code = code.pass(&places, before);
         }
@@ -70,13 +68,16 @@ fn places(after: &Signature, stock: &Signature) -> Option<Vec<usize>> {
 /// Gives a stock method this code, and keeps its body under another name.
 fn replace(stock: &mut ClassFile, signature: &Signature, code: Code) -> Result<()> {
     let original = stock.methods.remove(require(stock, signature)?);
+    if original.access & STATIC == 0 {
+        return Err(format!("{} is not static", describe(stock, signature)));
+    }
     let mut forwarder = Method { access: original.access & !NATIVE, ..original.clone() };
     forwarder.attributes.retain(|attribute| stock.text(attribute.name) == "Exceptions");
     forwarder.attributes.push(Attribute { name: stock.add_text("Code"), body: code.into_attribute().into() });
     stock.methods.push(forwarder);
     if original.access & NATIVE == 0 {
         let name = stock.add_text(&renamed(signature).name);
-        stock.methods.push(Method { access: original.access & STATIC | SYNTHETIC, name, ..original });
+        stock.methods.push(Method { access: STATIC | SYNTHETIC, name, ..original });
     }
     Ok(())
 }
@@ -113,10 +114,6 @@ fn is_offered(class: &ClassFile, method: &Method) -> bool {
 fn wrapped_by(wrappers: &ClassFile) -> Vec<Signature> {
     let offered = wrappers.methods.iter().filter(|method| method.access & STATIC != 0 && is_offered(wrappers, method));
     offered.map(|method| wrappers.signature(method)).collect()
-}
-
-fn is_static(stock: &ClassFile, signature: &Signature) -> Result<bool> {
-    Ok(stock.methods[require(stock, signature)?].access & STATIC != 0)
 }
 
 fn require(stock: &ClassFile, signature: &Signature) -> Result<usize> {

@@ -4,7 +4,8 @@ use clarion_jvm::driver_calls;
 use clarion_opencl::answers::{self, Topic};
 use clarion_opencl::handle::Owned;
 use clarion_opencl::{contexts, driver, entry_points, error_text, transfers, user_events};
-use jni::{jni_sig, jni_str};
+use jni::jni_str;
+use jni::signature::RuntimeFieldSignature;
 
 use super::prelude::*;
 use crate::wire;
@@ -34,10 +35,10 @@ natives! {
     fn takeTransferEvent() -> u64 { Ok(transfers::take_event().map_or(0, Owned::into_id)) }
     /// Enqueues and flushes a marker, and returns its event for Java to own; 0 if that cannot be done now.
     fn mark(queue: u64, queue_serial: u32) -> u64 { Ok(transfers::mark(queue, queue_serial).map_or(0, Owned::into_id)) }
-    /// Replaces the helper that answers `CLEvent`'s queries. The field is final, which JNI does not mind.
-    fn setEventInfo(event: JClass<'a>, helper: JObject<'a>) -> () {
-        let (name, signature) = (jni_str!("util"), jni_sig!("Lorg/lwjgl/opencl/CLEvent$CLEventUtil;"));
-        jni.with_env(|env| Ok(env.set_static_field(&event, name, signature, (&helper).into())?))
+    /// Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
+    fn setHelper(owner: JClass<'a>, descriptor: JString<'a>, helper: JObject<'a>) -> () {
+        let kind: RuntimeFieldSignature = text(jni, &descriptor)?.parse()?;
+        jni.with_env(|env| Ok(env.set_static_field(&owner, jni_str!("util"), kind.field_signature(), (&helper).into())?))
     }
     fn addUnclaimedEvent(context: u64, queue: u64, event: u64, order: u64) -> () {
         Ok(contexts::add_unclaimed_event(context, queue, event, order))

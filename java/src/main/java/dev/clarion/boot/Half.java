@@ -7,8 +7,7 @@ import java.util.List;
 /** Which of LWJGL's classes one half changes. Class names are as in a class file. */
 final class Half {
     static final Half OPENCL = new Half("OpenCL", "org/lwjgl/opencl/",
-            Arrays.asList("CL", "CL10", "CL11", "CL12", "APPLESetMemObjectDestructor", "EXTDeviceFission",
-                    "InfoUtilFactory$CLMemUtil"),
+            Arrays.asList("CL", "CL10", "CL11", "CL12", "APPLESetMemObjectDestructor", "EXTDeviceFission"),
             Arrays.asList("CallbackUtil", "CLObjectRegistry"));
     static final Half OPENGL = new Half("OpenGL", "org/lwjgl/opengl/",
             Arrays.asList("GL43", "ARBDebugOutput", "AMDDebugOutput"),

@@ -45,8 +45,8 @@ public final class Native {
     public static native long takeTransferEvent();
     // Enqueues and flushes a marker, and returns its event for Java to own; 0 if that cannot be done now.
     public static native long mark(long queue, int queueSerial);
-    // Replaces the helper that answers `CLEvent`'s queries. The field is final, which JNI does not mind.
-    public static native void setEventInfo(Class<?> event, Object helper);
+    // Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
+    public static native void setHelper(Class<?> owner, String descriptor, Object helper);
     public static native void addUnclaimedEvent(long context, long queue, long event, long order);
     // The event's order; 0 if it is not unclaimed.
     public static native long claimEvent(long context, long queue, long event);

@@ -19,6 +19,9 @@ final class CLWrappers {
     }
 
     static void create() throws LWJGLException {
+        if (CL.isCreated()) {
+            return;
+        }
         Native.enterDriver();
         try {
             CL.create();
@@ -30,8 +33,10 @@ final class CLWrappers {
         } finally {
             Native.leaveDriver();
         }
+        // These classes may be loaded before Clarion is installed, but cannot have been used.
+        Native.setHelper(CLMem.class, "Lorg/lwjgl/opencl/CLMem$CLMemUtil;", new ClarionMemInfo());
         if (LWJGLUtil.DEBUG) {
-            Native.setEventInfo(CLEvent.class, new ClarionEventInfo());
+            Native.setHelper(CLEvent.class, "Lorg/lwjgl/opencl/CLEvent$CLEventUtil;", new ClarionEventInfo());
         }
     }
 

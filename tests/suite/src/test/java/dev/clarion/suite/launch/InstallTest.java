@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.opencl.CL10.*;
 
 import dev.clarion.Api;
 import dev.clarion.Clarion;
@@ -51,6 +52,11 @@ class InstallTest {
     @Test
     void theAgentCopesWithThreadsThatLoadLwjglAtOnce() {
         assertEquals(emptyList(), Child.messages(Child.withAgent(LoadsFromManyThreads.class).succeeds()));
+    }
+
+    @Test
+    void itIsInTimeAfterAGameHasProbedForOpenCLsClasses() {
+        Child.withoutAgent(ProbesFirst.class).succeeds();
     }
 
     @Test
@@ -101,6 +107,16 @@ class InstallTest {
             Files.write(file, bytes.replace(method, method.toUpperCase(Locale.ROOT)).getBytes(ISO_8859_1));
         }
         return copy;
+    }
+
+    static final class ProbesFirst {
+        public static void main(String[] arguments) throws Exception {
+            for (String name : new String[] {"CLPlatform", "CLContext", "CLMem", "CLEvent"}) {
+                Class.forName("org.lwjgl.opencl." + name);
+            }
+            Clarion.install();
+            assertEquals(64, new Rig().buffer(64).getInfoSize(CL_MEM_SIZE));
+        }
     }
 
     static final class InstallsFromManyThreads {
