@@ -68,6 +68,7 @@ wire! {
     QUEUE_ANSWERS_IN_CALLBACKS = 16;
     QUEUE_LOCKS_EVENTS = 32;
     QUEUE_TAKES_MARKERS = 64;
+    QUEUE_DROPS_COMMANDS = 128;
 
     /// The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
     ATTACHED_THREADS = 0;
@@ -108,6 +109,7 @@ pub fn description(queue: &Queue) -> u64 {
         (quirks.answers_in_callbacks, QUEUE_ANSWERS_IN_CALLBACKS),
         (quirks.locks_event_in_callbacks, QUEUE_LOCKS_EVENTS),
         (!quirks.is_for_one_thread, QUEUE_TAKES_MARKERS),
+        (quirks.drops_unordered_commands && !queue.is_in_order(), QUEUE_DROPS_COMMANDS),
     ];
     u64::from(queue.serial) << 32
         | flags.iter().filter(|(holds, _)| *holds).map(|&(_, flag)| u64::from(flag)).sum::<u64>()

@@ -2,8 +2,9 @@
 
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
 
-use crate::driver::Id;
+use crate::driver::{self, Id};
 use crate::handle::{Event, Handle};
+use crate::host::host;
 use crate::queues::{self, Queue};
 use crate::{answers, user_events};
 
@@ -50,7 +51,7 @@ pub unsafe fn statuses(context: u32, events: &mut [Id]) -> usize {
 /// Flushes the queue with this serial, or its context's other queues, since a command may wait for one of theirs. A
 /// queue that the game has released was flushed by that. False if one was left out, because flushing it would block.
 pub fn flush(queue: Id, serial: u32, others: bool) -> bool {
-    let Some(queue) = queues::find(queue).filter(|queue| queue.serial == serial) else { return true };
+    let Some(queue) = queues::with_serial(queue, serial) else { return true };
     let flush = |queue: &Queue| {
         let would_block = queue.context.quirks.flush_runs_commands && user_events::gated_since(queue.serial).is_some();
         (!would_block).then(|| queue.handle.handle().flush()).is_some()
@@ -59,5 +60,14 @@ pub fn flush(queue: Id, serial: u32, others: bool) -> bool {
         queues::all_in(queue.context.serial).iter().filter(|other| other.serial != serial && !flush(other)).count() == 0
     } else {
         flush(&queue)
+    }
+}
+
+/// Waits for the commands of the queue with this serial, unless that could take for ever.
+pub fn finish(queue: Id, serial: u32) {
+    let can_wait = !host().is_in_callback() && user_events::gated_since(serial).is_none();
+    if let Some(_held) = queues::with_serial(queue, serial).filter(|_| can_wait) {
+        // SAFETY: `_held` keeps the queue alive.
+        unsafe { driver::clFinish(queue) };
     }
 }

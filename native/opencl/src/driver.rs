@@ -89,6 +89,7 @@ functions! {
     clGetProgramBuildInfo(program: Id, device: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
 
     clFlush(queue: Id) -> i32;
+    clFinish(queue: Id) -> i32;
     clEnqueueMarker(queue: Id, event: *mut Id) -> i32;
     clSetEventCallback(event: Id, awaited: i32, function: EventCallback, data: u64) -> i32;
     clSetUserEventStatus(event: Id, status: i32) -> i32;

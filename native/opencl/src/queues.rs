@@ -49,6 +49,11 @@ pub fn find(queue: Id) -> Option<Arc<Queue>> {
     QUEUES.get(&queue).map(|entry| entry.0.clone())
 }
 
+/// The queue with this serial, unless the game has released it.
+pub(crate) fn with_serial(queue: Id, serial: u32) -> Option<Arc<Queue>> {
+    find(queue).filter(|queue| queue.serial == serial)
+}
+
 pub(crate) fn is_in_order(queue: Id) -> bool {
     QUEUES.get(&queue).is_some_and(|entry| entry.0.is_in_order())
 }

@@ -33,6 +33,8 @@ pub struct Quirks {
     pub needs_abandoned_events_failed: bool,
     /// Releasing a queue waits for the queue's commands, also those behind an unset user event.
     pub waits_in_queue_release: bool,
+    /// The commands of an out-of-order queue may never run if it is released unfinished.
+    pub drops_unordered_commands: bool,
     /// `clFlush` runs the commands on its caller, and blocks on an unset user event.
     pub flush_runs_commands: bool,
     /// A command that another thread enqueues and flushes runs on that thread, unguarded against the game's calls.
@@ -91,6 +93,7 @@ impl Quirks {
                 needs_abandoned_events_failed: true,
                 drops_event_before_callback: true,
                 hides_failure_from_queries: true,
+                drops_unordered_commands: true,
                 ..tried
             }
         } else if is("AMD") {

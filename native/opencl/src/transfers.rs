@@ -30,7 +30,7 @@ pub fn take_event() -> Option<Owned<Event>> {
 
 /// `None` if the driver refuses, or the marker might wait for a user event: some drivers crash when one of those fails.
 pub fn mark(queue: Id, serial: u32) -> Option<Owned<Event>> {
-    let held = queues::find(queue).filter(|it| it.serial == serial && user_events::gated_since(serial).is_none())?;
+    let held = queues::with_serial(queue, serial).filter(|_| user_events::gated_since(serial).is_none())?;
     let mut event = 0;
     // SAFETY: `held` keeps the queue alive, and the driver gives the caller a reference to the event.
     let marker = unsafe { driver::check(driver::clEnqueueMarker(queue, &mut event)).map(|()| Owned::new(event)) };

@@ -38,10 +38,17 @@ struct Unset {
 /// An event that the game has released unset, with the reference that was the game's.
 struct Released(Owned<Event>, Unset);
 
+/// What waits for an event that can no longer let it run.
+struct Stranded {
+    context: u32,
+    waiters: Waiters,
+    /// The event was never set. If it was failed, the driver may yet end the commands.
+    is_for_good: bool,
+}
+
 static HELD_BY_GAME: Lazy<DashMap<Id, Unset, FxBuildHasher>> = Lazy::new(DashMap::default);
 static RELEASED: Mutex<Vec<Arc<Released>>> = Mutex::new(Vec::new());
-/// What waits for events that will never end, each with its context's serial.
-static STRANDED: Mutex<Vec<(u32, Waiters)>> = Mutex::new(Vec::new());
+static STRANDED: Mutex<Vec<Stranded>> = Mutex::new(Vec::new());
 /// How many there are of all three. While there is none, a wait list is of no interest.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
 
@@ -86,7 +93,7 @@ pub fn may_be_gated(event: Handle<Event>, context: u32) -> bool {
     let is_suspect = HELD_BY_GAME.contains_key(&event.id())
         || HELD_BY_GAME.iter().any(|it| holds_up(*it.key(), &it))
         || lock(&RELEASED).iter().any(|it| holds_up(it.0.handle().id(), &it.1))
-        || lock(&STRANDED).iter().any(|(serial, _)| *serial == context);
+        || lock(&STRANDED).iter().any(|it| it.context == context);
     is_suspect && !event.has_ended()
 }
 
@@ -101,11 +108,16 @@ pub fn gated_since(queue: u32) -> Option<u64> {
     let known = held.iter().map(|(time, event)| (*time, event.handle()));
     let known = known.chain(released.iter().filter_map(|it| Some((since(&it.1)?, it.0.handle()))));
     let unset = known.filter(|(_, event)| !event.has_ended()).map(|(time, _)| time).min();
-    lock(&STRANDED).iter().filter_map(|(context, waiters)| waiters.since(*context, queue)).chain(unset).min()
+    lock(&STRANDED).iter().filter_map(|it| it.waiters.since(it.context, queue)).chain(unset).min()
+}
+
+/// When a command of the queue with this serial first named an event that will never be set.
+pub fn stranded_since(queue: u32) -> Option<u64> {
+    lock(&STRANDED).iter().filter(|it| it.is_for_good).filter_map(|it| it.waiters.first_named_by(queue)).min()
 }
 
 pub(crate) fn forget_context(serial: u32) {
-    COUNT.fetch_sub(lock(&STRANDED).extract_if(.., |(context, _)| *context == serial).count(), Relaxed);
+    COUNT.fetch_sub(lock(&STRANDED).extract_if(.., |it| it.context == serial).count(), Relaxed);
     waiters::forget_context(serial);
 }
 
@@ -121,7 +133,7 @@ pub(crate) fn set(event: Handle<Event>, status: i32) -> i32 {
             remember(event.id(), unset)
         }
         Some(unset) if status < CL_COMPLETE => {
-            unset.profile.quirks.strands_commands_on_failure.then(|| strand(&unset));
+            unset.profile.quirks.strands_commands_on_failure.then(|| strand(&unset, false));
             unset.profile.quirks.is_silent_on_failure.then(alarm::look_now);
         }
         _ => {}
@@ -183,10 +195,10 @@ fn holds(registration: Token) -> bool {
     host::inspect(registration, |it| it.subject.has_reference()) == Some(true)
 }
 
-fn strand(unset: &Unset) {
+fn strand(unset: &Unset, is_for_good: bool) {
     if unset.waiters.exist() {
         COUNT.fetch_add(1, Relaxed);
-        lock(&STRANDED).push((unset.profile.serial, unset.waiters.clone()));
+        lock(&STRANDED).push(Stranded { context: unset.profile.serial, waiters: unset.waiters.clone(), is_for_good });
     }
 }
 
@@ -224,7 +236,7 @@ fn end<'a>(event: Handle<Event>, unset: &'a Unset) -> impl FnOnce() + use<'a> {
     } else if unset.profile.quirks.needs_abandoned_events_failed {
         event.set_user_status(ABANDONED);
     } else {
-        strand(unset);
+        strand(unset, true);
         untold = &unset.holders;
     }
     move || untold.iter().filter(|&&it| holds(it)).for_each(|&holder| host::settle_untold(holder, ABANDONED))

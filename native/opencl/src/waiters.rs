@@ -47,11 +47,15 @@ impl Waiters {
         self.first.is_some()
     }
 
+    pub fn first_named_by(&self, queue: u32) -> Option<u64> {
+        self.queues.get(&queue).copied()
+    }
+
     /// From when on the queue's commands may be waiting for the event, which is of this context: directly, or for a
     /// command that does.
     pub fn since(&self, context: u32, queue: u32) -> Option<u64> {
         let waited_later =
             |&first: &u64| WAITS_FOR_COMMANDS.get(&queue).is_some_and(|it| it.0 == context && it.1 > first);
-        self.queues.get(&queue).copied().or_else(|| self.first.filter(waited_later))
+        self.first_named_by(queue).or_else(|| self.first.filter(waited_later))
     }
 }

@@ -63,6 +63,8 @@ natives! {
     fn flush(queue: u64, queue_serial: u32, others: bool) -> bool {
         Ok(asking::flush(queue, queue_serial, others))
     }
+    /// Does nothing if that might block on an unset user event, or inside a callback.
+    fn finish(queue: u64, queue_serial: u32) -> () { Ok(asking::finish(queue, queue_serial)) }
     /// One long, which rises whenever a command may be waiting for an unset user event.
     fn waitClock() -> JByteBuffer<'a> {
         // SAFETY: the clock is a static.
@@ -70,7 +72,9 @@ natives! {
     }
     /// A command of the queue may wait for an unset user event if the clock read more than this after its enqueue.
     fn gatedSince(queue_serial: u32) -> u64 { Ok(user_events::gated_since(queue_serial).unwrap_or(i64::MAX as u64)) }
-    /// The same for an event of no known queue, which may be such a user event itself.
+    /// Likewise for a user event that nobody can set any more, which the queue waits for directly; -1 if there is none.
+    fn strandedSince(queue_serial: u32) -> u64 { Ok(user_events::stranded_since(queue_serial).unwrap_or(u64::MAX)) }
+    /// Like `gatedSince`, for an event of no known queue, which may be an unset user event itself.
     fn mayBeGated(context_serial: u32, event: u64) -> bool {
         // SAFETY: a witness keeps the event alive, or else its answers.
         let event = unsafe { answers::retain_unless_gone(context_serial, event) };

@@ -57,6 +57,7 @@ public final class Mailbox implements AutoCloseable, Executor {
         int error = ClarionEvents.add(inbox, event, handler, false);
         if (error != 0) {
             requireOpen();
+            Halves.requireUnreleased(event);
             OpenCLFailure.check(error);
         }
     }
@@ -202,7 +203,10 @@ public final class Mailbox implements AutoCloseable, Executor {
         Halves.requireUnreleased(event);
         requireOpen();
         long ticket = ClarionEvents.track(inbox, event);
-        OpenCLFailure.check((int) Math.min(ticket, 0));
+        if (ticket < 0) {
+            Halves.requireUnreleased(event);
+            OpenCLFailure.check((int) ticket);
+        }
         if (inbox.isClosing()) {
             forget(ticket);
         }

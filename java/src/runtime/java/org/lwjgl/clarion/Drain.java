@@ -117,13 +117,15 @@ final class Drain {
         }
         BriefLock.lock();
         Wait first = list.peek();
-        int attempt = first == null ? 0 : first.nextFlush(status);
+        int attempt = first == null ? 0 : list.hasUnflushed() ? 1 : first.nextFlush(status);
+        long newest = waits.latest;
         long number = first == null ? 0 : first.number;
         BriefLock.unlock();
         if (!Wait.flush(list.source, attempt)) {
             return false;
         }
         BriefLock.lock();
+        list.flushedUpTo = attempt == 1 ? newest : list.flushedUpTo;
         if (first == list.peek() && first.number == number) {
             first.noteFlush(attempt);
         }

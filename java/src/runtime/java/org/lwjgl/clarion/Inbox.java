@@ -66,8 +66,8 @@ public final class Inbox {
         }
         BriefLock.lock();
         try {
-            if (isClosing) {
-                return CLOSED;
+            if (isClosing || event.isGone()) {
+                return isClosing ? CLOSED : Wait.INVALID_EVENT;
             }
             waits.add(Wait.obtain(event, source, handler, isRouted));
         } finally {
@@ -243,22 +243,23 @@ public final class Inbox {
     private int addWitnessed(Tracked event, Source source, Object handler, boolean isRouted) {
         int flags = !Labels.isObserved ? 0 : Wire.OF_HANDLER | Labels.ofSite(Cancellable.unwrap(handler))
                 | (Labels.tracing && source.isProfiled ? Wire.PROFILED : 0);
-        BriefLock.lock();
-        Wait wait;
-        try {
-            wait = Wait.obtain(event, source, handler, isRouted);
-        } finally {
-            BriefLock.unlock();
+        Wait wait = Wait.obtainForWitness(event, source, handler, isRouted);
+        if (wait == null) {
+            return Wait.INVALID_EVENT;
         }
-        int error = wait.callWitness(id, flags);
-        BriefLock.lock();
+        int error = Wait.INVALID_EVENT;
         try {
-            error = error == 0 && isClosing ? CLOSED : error;
-            if (error == 0) {
-                waits.add(wait);
-            }
+            error = wait.callWitness(id, flags);
         } finally {
-            sleepers.unlockAndWake();
+            Wait.lockAsWitnessed();
+            try {
+                error = error == 0 && isClosing ? CLOSED : error;
+                if (error == 0) {
+                    waits.add(wait);
+                }
+            } finally {
+                sleepers.unlockAndWake();
+            }
         }
         if (error != 0) {
             wait.discard();

@@ -12,7 +12,7 @@ public final class Leftovers {
     private static final int MOST_SPARE = 256;
 
     // Guarded by the lock.
-    /** Also counts the threads that are about to retire transfers. */
+    /** Also counts the threads that are about to retire transfers, or to give a wait its reference. */
     static int unsettled;
     private static Leftovers spare = new Leftovers();
     private static int spareCount = 1;
@@ -27,7 +27,7 @@ public final class Leftovers {
     private Leftovers() {
     }
 
-    /** Comes before a context's release, which is to find none of Clarion's references on their way out. */
+    /** Comes before a release that is to find none of Clarion's references on their way in or out. */
     public static void awaitSettled() {
         for (long start = System.nanoTime(); anyIsUnsettled() && System.nanoTime() - start < PATIENCE_NANOS;) {
             Thread.yield();

@@ -79,11 +79,15 @@ public final class Native {
     public static native int askStatus(int contextSerial, long event);
     // False if that must wait, because the driver would block on an unset user event.
     public static native boolean flush(long queue, int queueSerial, boolean others);
+    // Does nothing if that might block on an unset user event, or inside a callback.
+    public static native void finish(long queue, int queueSerial);
     // One long, which rises whenever a command may be waiting for an unset user event.
     public static native java.nio.ByteBuffer waitClock();
     // A command of the queue may wait for an unset user event if the clock read more than this after its enqueue.
     public static native long gatedSince(int queueSerial);
-    // The same for an event of no known queue, which may be such a user event itself.
+    // Likewise for a user event that nobody can set any more, which the queue waits for directly; -1 if there is none.
+    public static native long strandedSince(int queueSerial);
+    // Like `gatedSince`, for an event of no known queue, which may be an unset user event itself.
     public static native boolean mayBeGated(int contextSerial, long event);
     // Returns the OpenCL error code.
     public static native int witness(

@@ -9,9 +9,11 @@ import java.util.function.Consumer;
  */
 final class PendingList {
     Source source;
-
     /** The greatest order of any wait that has been added, also of those that are in a drain's hands. */
     long lastOrder;
+
+    /** For a list without order: the number of the latest wait whose command is known to have been flushed. */
+    long flushedUpTo;
 
     /** Its {@code previous} is the last. A reference stored here, in an old object, would cost G1 a fence each time. */
     private Wait head;
@@ -90,6 +92,11 @@ final class PendingList {
             head.previous = source.isInOrder ? null : last;
         }
         head = first;
+    }
+
+    /** Without order, a later command may be waiting for a flush while the first waits for something else. */
+    boolean hasUnflushed() {
+        return !source.isInOrder && head != null && head.previous.number > flushedUpTo;
     }
 
     Wait peek() {

@@ -2,6 +2,8 @@ package org.lwjgl.clarion;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.LongBuffer;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -18,9 +20,11 @@ final class ReusedBuffers {
     /** A game that calls {@code clFinish} in each frame never gets a marker. */
     private static final int ROUNDS_BEFORE_MARKER = 5;
     /** How long a queue's release waits for the marker, which must not be what keeps the context alive. */
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
-    /** The identity hashes of recent buffers. Only a hint, so threads may race on it. */
-    private static final int[] SEEN = new int[4096];
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    /** A buffer that is filled, read back and dropped is not one that the game keeps. */
+    private static final int SIGHTINGS = 8;
+    /** Pairs of a recent buffer's identity hash and how often it was seen. Only hints, so threads may race on them. */
+    private static final int[] SEEN = new int[2 * 4096];
 
     private final Source source;
 
@@ -44,8 +48,9 @@ final class ReusedBuffers {
     /** Whether the buffer belongs here. It counts as seen from now on. */
     boolean wants(Buffer buffer) {
         int hash = System.identityHashCode(buffer);
-        int place = hash & (SEEN.length - 1);
-        if (SEEN[place] != hash) {
+        int place = 2 * hash & (SEEN.length - 1);
+        if (SEEN[place] != hash || SEEN[place + 1] < SIGHTINGS) {
+            SEEN[place + 1] = SEEN[place] == hash ? SEEN[place + 1] + 1 : 1;
             SEEN[place] = hash;
             return false;
         }
@@ -88,13 +93,13 @@ final class ReusedBuffers {
     }
 
     /** One round of the sweeper's. */
-    synchronized void advance() {
+    synchronized void advance(boolean isUrgent) {
         if (hasPendingMarker() || isClosed) {
             return;
         }
         BriefLock.lock();
         rounds = holdsAny() ? rounds + 1 : 0;
-        boolean isDue = rounds > ROUNDS_BEFORE_MARKER;
+        boolean isDue = rounds > (isUrgent ? 0 : ROUNDS_BEFORE_MARKER);
         BriefLock.unlock();
         if (isDue) {
             mark();
@@ -117,7 +122,9 @@ final class ReusedBuffers {
     }
 
     private static long weightOf(Buffer buffer) {
-        return OWN_WEIGHT + (long) buffer.capacity() * (buffer instanceof ByteBuffer ? 1 : Integer.BYTES);
+        boolean isWide = buffer instanceof LongBuffer || buffer instanceof DoubleBuffer;
+        int element = buffer instanceof ByteBuffer ? 1 : isWide ? Long.BYTES : Integer.BYTES;
+        return OWN_WEIGHT + (long) buffer.capacity() * element;
     }
 
     private boolean holdsAny() {

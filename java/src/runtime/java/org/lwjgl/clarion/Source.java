@@ -21,6 +21,8 @@ public final class Source {
     final boolean locksEvents;
     /** Clarion's own thread may enqueue on it. */
     final boolean takesMarkers;
+    /** The driver may never run the commands that it has when it is released. */
+    private final boolean dropsCommands;
     /** Each event gets a driver's callback. */
     final boolean needsWitnesses;
 
@@ -36,6 +38,7 @@ public final class Source {
         answersInCallbacks = (description & Wire.QUEUE_ANSWERS_IN_CALLBACKS) != 0;
         locksEvents = (description & Wire.QUEUE_LOCKS_EVENTS) != 0;
         takesMarkers = (description & Wire.QUEUE_TAKES_MARKERS) != 0;
+        dropsCommands = (description & Wire.QUEUE_DROPS_COMMANDS) != 0;
         needsWitnesses = !isInOrder || hidesFailure;
     }
 
@@ -43,5 +46,12 @@ public final class Source {
     public static Source of(long context, int contextSerial, long queue) {
         long description = queue == 0 ? 0 : Native.describeQueue(queue);
         return new Source(context, contextSerial, description == 0 ? 0 : queue, description);
+    }
+
+    /** Comes before the game's last release of the queue. Nothing must be left waiting for a command that is lost. */
+    public void beforeRelease() {
+        if (dropsCommands) {
+            Native.finish(queue, queueSerial);
+        }
     }
 }

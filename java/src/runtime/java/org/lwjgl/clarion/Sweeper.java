@@ -9,13 +9,17 @@ final class Sweeper extends Thread {
     static volatile Transfers first;
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-    /** The transfers of a released queue may be behind a user event that nobody will set. */
-    private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    /** The transfers of a released queue may never end. This still leaves time to relieve a {@link Shortage}. */
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     /** With very many pending, it rests this many times as long as it worked. */
     private static final int REST_FACTOR = 50;
     /** Longer than a frame, since waking this thread costs the game's more than a transfer does. */
     private static final int IDLE_ROUNDS = 25;
+    /** A released queue stays just long enough for a shortage to be seen. */
+    private static final int LAST_ROUNDS = 3;
     private static Sweeper sweeper;
+
+    private final Shortage shortage = new Shortage();
 
     private Sweeper() {
         super("Clarion sweeper");
@@ -27,6 +31,9 @@ final class Sweeper extends Thread {
     static void unlockAndWatch(Transfers queue) {
         boolean isNew = queue.roundsLeft == 0;
         queue.roundsLeft = IDLE_ROUNDS;
+        if (queue.user != Thread.currentThread()) {
+            queue.user = Thread.currentThread();
+        }
         if (isNew) {
             queue.nextBusy = first;
             first = queue;
@@ -44,12 +51,12 @@ final class Sweeper extends Thread {
             Thread.interrupted();
             LockSupport.parkNanos(this, first == null ? Long.MAX_VALUE : pause);
             long start = System.nanoTime();
-            boolean isAnyInUse = false;
-            for (Transfers queue = first; queue != null; queue = queue.nextBusy) {
-                sweep(queue);
-                isAnyInUse |= !queue.isReleased();
+            boolean isAnyInUse = true;
+            try {
+                isAnyInUse = round();
+            } catch (OutOfMemoryError | SecurityException passing) {
+                // A later round finds what is left.
             }
-            dropIdleQueues();
             long least = isAnyInUse ? PAUSE_NANOS : 2 * pause;
             pause = Math.min(Math.max(least, REST_FACTOR * (System.nanoTime() - start)), LONGEST_PAUSE_NANOS);
         }
@@ -64,17 +71,29 @@ final class Sweeper extends Thread {
         LockSupport.unpark(sweeper);
     }
 
-    private static void sweep(Transfers queue) {
+    /** Returns whether it is worth coming back soon. */
+    private boolean round() {
+        boolean isShort = shortage.isOn();
+        boolean isAnyInUse = isShort;
+        for (Transfers queue = first; queue != null; queue = queue.nextBusy) {
+            sweep(queue, isShort);
+            isAnyInUse |= !queue.isReleased();
+        }
+        if (isShort) {
+            System.gc();
+        }
+        dropIdleQueues();
+        return isAnyInUse;
+    }
+
+    private static void sweep(Transfers queue, boolean isUrgent) {
         // The last event of a released queue may take its context along.
-        boolean mayEndContext = queue.isReleased();
+        boolean mayEndContext = queue.isReleased() && !queue.isEmpty();
         if (mayEndContext) {
             Native.enterDriver();
         }
         try {
-            queue.sweep(Integer.MAX_VALUE);
-            queue.reused.advance();
-        } catch (OutOfMemoryError passing) {
-            // A later look finds what is left.
+            queue.sweepThoroughly(isUrgent);
         } finally {
             if (mayEndContext) {
                 Native.leaveDriver();
@@ -88,11 +107,14 @@ final class Sweeper extends Thread {
         Transfers kept = null;
         for (Transfers queue = first; queue != null; queue = queue.nextBusy) {
             if (queue.isEmpty()) {
-                queue.roundsLeft = queue.isReleased() ? 0 : queue.roundsLeft - 1;
+                queue.roundsLeft = Math.min(queue.roundsLeft, queue.isReleased() ? LAST_ROUNDS : IDLE_ROUNDS) - 1;
             }
             if (queue.roundsLeft > 0) {
                 kept = queue;
-            } else if (kept == null) {
+                continue;
+            }
+            queue.user = null;
+            if (kept == null) {
                 first = queue.nextBusy;
             } else {
                 kept.nextBusy = queue.nextBusy;

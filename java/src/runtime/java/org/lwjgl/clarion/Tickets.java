@@ -22,30 +22,15 @@ public final class Tickets {
 
     /** Returns a ticket, which is positive, or the OpenCL error code. */
     public static long issue(Inbox inbox, Tracked event, Source source) {
-        Wait wait;
-        long ticket;
+        if (source.queue == 0 || source.hidesFailure) {
+            return issueWitnessed(inbox, event, source);
+        }
         BriefLock.lock();
         try {
-            int place = freePlace();
-            wait = Wait.obtain(event, source, inbox, false);
-            waits[place] = wait;
-            ticket = (long) generations[place] << 32 | place;
-            if (source.queue != 0 && !source.hidesFailure) {
-                return ticket;
-            }
-            // Out of the table for as long as it has no witness.
-            waits[place] = null;
+            return event.isGone() ? Wait.INVALID_EVENT : enter(Wait.obtain(event, source, inbox, false));
         } finally {
             BriefLock.unlock();
         }
-        int error = wait.callWitness(0, 0);
-        BriefLock.lock();
-        waits[(int) ticket] = wait;
-        BriefLock.unlock();
-        if (error != 0) {
-            forget(ticket);
-        }
-        return error == 0 ? ticket : error;
     }
 
     public static int status(long ticket) {
@@ -86,12 +71,37 @@ public final class Tickets {
         long[] tickets;
         try {
             tickets = Arrays.stream(places, 0, inUse)
-                    .filter(place -> waits[place] != null && waits[place].handler == inbox)
+                    .filter(place -> waits[place].handler == inbox)
                     .mapToLong(place -> (long) generations[place] << 32 | place).toArray();
         } finally {
             BriefLock.unlock();
         }
         Arrays.stream(tickets).forEach(Tickets::forget);
+    }
+
+    private static long issueWitnessed(Inbox inbox, Tracked event, Source source) {
+        Wait wait = Wait.obtainForWitness(event, source, inbox, false);
+        if (wait == null) {
+            return Wait.INVALID_EVENT;
+        }
+        long result = Wait.INVALID_EVENT;
+        try {
+            result = wait.callWitness(0, 0);
+        } finally {
+            Wait.lockAsWitnessed();
+            try {
+                result = result == 0 ? enter(wait) : result;
+            } finally {
+                Wait.retireAndUnlock(result < 0 ? wait : null);
+            }
+        }
+        return result;
+    }
+
+    private static long enter(Wait wait) {
+        int place = freePlace();
+        waits[place] = wait;
+        return (long) generations[place] << 32 | place;
     }
 
     private static int ask(long ticket, Wait copy) {

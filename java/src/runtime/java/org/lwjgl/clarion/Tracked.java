@@ -28,6 +28,8 @@ public final class Tracked extends Wait {
     // Guarded by the lock.
     /** The game has no reference left. */
     public boolean isReleased;
+    /** A running stock handler keeps it alive all the same. Set by the thread that is about to add a wait. */
+    public boolean isLent;
     /** How many waits need the event. */
     int needs;
     /** Whether it is one of those itself. */
@@ -51,7 +53,11 @@ public final class Tracked extends Wait {
 
     /** The order of a command that has just been enqueued after the one with this order. */
     public static long orderAfter(long previous) {
-        return Math.max(previous + 1, WAIT_CLOCK.get(0) << COMMAND_BITS);
+        return Math.max(previous + 1, waitClockNow() << COMMAND_BITS);
+    }
+
+    static long waitClockNow() {
+        return WAIT_CLOCK.get(0);
     }
 
     /** Comes once the game has released a queue's events with it. A context's end must find its references in Rust. */
@@ -99,12 +105,17 @@ public final class Tracked extends Wait {
         return isKept() && wasDelivered;
     }
 
+    /** Under the lock: another thread has released it since the caller looked, so it takes no wait. */
+    boolean isGone() {
+        return isReleased && needs == 0 && !isLent;
+    }
+
     /** No less than what the wait clock read when the command had been enqueued. */
     long waitClock() {
         return order >>> COMMAND_BITS;
     }
 
-    /** Under the lock. A released event that only a running stock handler kept alive is in no table yet. */
+    /** Under the lock. An event that is only lent is in no table yet. */
     void addNeed() {
         if (needs++ == 0 && isReleased && table.find(address) == null) {
             table.put(this);

@@ -25,13 +25,15 @@ public final class Transfers {
     volatile Transfers nextBusy;
     /** For how many more rounds it stays in the list while it is empty; 0 if it is not in the list. */
     int roundsLeft;
+    /** The thread of the latest transfer, while it is in the list. */
+    Thread user;
 
-    final ReusedBuffers reused;
-
+    private final ReusedBuffers reused;
     private final Source source;
     private final Table events;
 
     // Guarded by the lock. A transfer with an event of Clarion's own has that event's address as its number.
+    // Each one's status is the low half of the wait clock, as it read after the enqueue.
     private Wait head;
     private Wait tail;
     private int askers;
@@ -109,6 +111,7 @@ public final class Transfers {
         try {
             Wait wait = Wait.obtain(event, source, buffer, false);
             wait.number = ownEvent;
+            wait.status = (int) Tracked.waitClockNow();
             if (event != null) {
                 event.hasTransfer = true;
             }
@@ -122,7 +125,7 @@ public final class Transfers {
         keepUp(buffer.capacity());
     }
 
-    /** Under the lock. */
+    /** Only a hint without the lock. */
     boolean isEmpty() {
         return head == null && reused.isEmpty();
     }
@@ -131,8 +134,32 @@ public final class Transfers {
         return events.isClosed;
     }
 
+    /** One round of the sweeper's. It is urgent if the game is waiting for the memory. */
+    void sweepThoroughly(boolean isUrgent) {
+        if (isUrgent && head != null && source.takesMarkers) {
+            Wait.flush(source, 1);
+        }
+        if (head != null && source.isInOrder) {
+            dropStranded();
+        }
+        sweep(Integer.MAX_VALUE);
+        reused.advance(isUrgent);
+    }
+
+    /** Commands behind a user event that nobody can set any more will never run. */
+    private void dropStranded() {
+        long since = Native.strandedSince(source.queueSerial);
+        BriefLock.lock();
+        for (Wait wait = since < 0 ? null : head; wait != null; wait = wait.next) {
+            if (wait.status - (int) since > 0) {
+                wait.handler = null;
+            }
+        }
+        BriefLock.unlock();
+    }
+
     /** Lets go of what has ended, and stops at this many that have not. Returns the last status that it was told. */
-    int sweep(int mostPending) {
+    private int sweep(int mostPending) {
         return sweep(mostPending, null);
     }
 

@@ -8,6 +8,8 @@ import java.util.concurrent.TimeUnit;
  * is working on it.
  */
 class Wait {
+    static final int INVALID_EVENT = -58;
+
     /** How many are kept for reuse after a peak. */
     private static final int MOST_SPARE = 1 << 16;
     /** How long a drain waits for the callback of a command that has ended, where only that has the true status. */
@@ -50,6 +52,24 @@ class Wait {
         wait.isRouted = isRouted;
         wait.status = Wire.PENDING;
         return wait;
+    }
+
+    /** Without the lock. {@link #lockAsWitnessed} must follow, unless the event is gone and this gives null. */
+    static Wait obtainForWitness(Tracked event, Source source, Object handler, boolean isRouted) {
+        BriefLock.lock();
+        try {
+            Wait wait = event.isGone() ? null : obtain(event, source, handler, isRouted);
+            Leftovers.unsettled += wait == null ? 0 : 1;
+            return wait;
+        } finally {
+            BriefLock.unlock();
+        }
+    }
+
+    /** Takes the lock. A user event's release waits for this, since only the witness keeps such an event alive. */
+    static void lockAsWitnessed() {
+        BriefLock.lock();
+        Leftovers.unsettled--;
     }
 
     private static Wait ofPool(Tracked event) {
@@ -165,7 +185,7 @@ class Wait {
     }
 
     void noteFlush(int attempt) {
-        flushes = (byte) attempt;
+        flushes = (byte) Math.max(flushes, attempt);
     }
 
     /** The first attempt is for the queue, and the second for the other queues, which its commands may wait for. */

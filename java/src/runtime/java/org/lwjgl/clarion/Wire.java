@@ -51,6 +51,7 @@ public final class Wire {
     public static final int QUEUE_ANSWERS_IN_CALLBACKS = 16;
     public static final int QUEUE_LOCKS_EVENTS = 32;
     public static final int QUEUE_TAKES_MARKERS = 64;
+    public static final int QUEUE_DROPS_COMMANDS = 128;
     // The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
     public static final int ATTACHED_THREADS = 0;
     public static final int BACKLOG = 1;

@@ -89,8 +89,14 @@ enum ClarionCounts {
             takenOver.passToRustIfDue(event.getParent().getPointerUnsafe());
             return CL10.CL_SUCCESS;
         }
-        return event.getCLCommandQueue() == null
-                ? Native.releaseUserEvent(event.getPointerUnsafe()) : call(releaseFunction, event.getPointerUnsafe());
+        if (event.getCLCommandQueue() != null) {
+            return call(releaseFunction, event.getPointerUnsafe());
+        }
+        if (event.getParentRegistry().tracked(event) != null) {
+            // A wait needs it, and may be just taking its reference.
+            Leftovers.awaitSettled();
+        }
+        return Native.releaseUserEvent(event.getPointerUnsafe());
     }
 
     private int end(CLObjectChild<?> object) {
@@ -128,6 +134,9 @@ enum ClarionCounts {
             Leftovers.awaitSettled();
         } else if (object instanceof CLCommandQueue) {
             CLCommandQueue queue = (CLCommandQueue) object;
+            if (queue.getCLEventRegistry().source != null) {
+                queue.getCLEventRegistry().source.beforeRelease();
+            }
             if (queue.getCLEventRegistry().transfers != null) {
                 queue.getCLEventRegistry().transfers.close(isEnding(queue.getParent()));
             }

@@ -132,12 +132,17 @@ public final class ClarionEvents {
     }
 
     private static Tracked tracked(CLEvent event) {
-        CLObjectRegistry<CLEvent> registry = event.getParentRegistry();
-        Tracked tracked = registry.tracked(event);
-        if (tracked == null) {
-            tracked = new Tracked(event, event.getPointerUnsafe(), 0, registry);
+        Tracked tracked = event.getParentRegistry().tracked(event);
+        return tracked != null && !tracked.isReleased ? tracked : released(event, tracked);
+    }
+
+    private static Tracked released(CLEvent event, Tracked known) {
+        Tracked tracked =
+                known != null ? known : new Tracked(event, event.getPointerUnsafe(), 0, event.getParentRegistry());
+        if (known == null) {
             tracked.isReleased = true;
         }
+        tracked.isLent = Slots.isInHandler(event);
         return tracked;
     }
 

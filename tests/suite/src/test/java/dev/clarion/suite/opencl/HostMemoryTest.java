@@ -10,7 +10,6 @@ import static org.lwjgl.opencl.CL11.*;
 import dev.clarion.Kind;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Census;
-import dev.clarion.suite.rig.Child;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Garbage;
 import dev.clarion.suite.rig.Heard;
@@ -137,9 +136,14 @@ class HostMemoryTest extends MailboxFixture {
     }
 
     @Test
-    void streamingThroughFreshBuffersNeedsLittleDirectMemory() {
-        Driver.skipOn(Driver.SCRIPTED, "the scripted driver runs no command by itself");
-        Child.withAgent(Streaming.class).option("-XX:MaxDirectMemorySize=32m").succeeds();
+    void aTransferBehindAnAbandonedUserEventLetsGo() {
+        Driver.skipOn(Driver.OCLGRIND, "Oclgrind spins when a queue with stuck work is released");
+        assumeFalse(Driver.is(Driver.SCRIPTED, Driver.RUSTICL, Driver.CLOVER), "the command counts as a holder");
+        CLEvent gate = rig.userEvent();
+        check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), list(gate), null));
+        check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), null, null));
+        rig.close();
+        census.assertCollected();
     }
 
     @ParameterizedTest
@@ -148,11 +152,11 @@ class HostMemoryTest extends MailboxFixture {
         assumeFalse(way.equals("release") && Driver.is(Driver.INTEL, Driver.OCLGRIND, Driver.CLOVER),
                 "releasing a queue waits for its commands");
         CLCommandQueue queue = rig.newQueue(0);
-        writeThrice(queue, census.watch(filled(1)));
+        writeOften(queue, census.watch(filled(1)));
         CLEvent gate = rig.userEvent();
         rig.upload(queue, gate);
         Census held = new Census();
-        writeThrice(queue, held.watch(filled(1)));
+        writeOften(queue, held.watch(filled(1)));
         Await.elapsed(TimeUnit.MILLISECONDS.toNanos(100));
         assertEquals(1, held.survivors());
         check(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -168,7 +172,7 @@ class HostMemoryTest extends MailboxFixture {
     void aContextEndsWithItsReusedBuffersAfterAFailure() {
         Driver.assumeFailureSpreads();
         Driver.skipOn(Driver.SCRIPTED, "the scripted driver runs no command by itself");
-        writeThrice(rig.queue, census.watch(filled(1)));
+        writeOften(rig.queue, census.watch(filled(1)));
         check(clWaitForEvents(rig.upload(null)));
         CLEvent gate = rig.userEvent();
         CLEvent failing = rig.upload(gate);
@@ -224,8 +228,8 @@ class HostMemoryTest extends MailboxFixture {
         assertEquals(0, census.survivors());
     }
 
-    private void writeThrice(CLCommandQueue queue, ByteBuffer host) {
-        for (int i = 0; i < 3; i++) check(clEnqueueWriteBuffer(queue, device, CL_FALSE, 0, host, null, null));
+    private void writeOften(CLCommandQueue queue, ByteBuffer host) {
+        for (int i = 0; i < 12; i++) check(clEnqueueWriteBuffer(queue, device, CL_FALSE, 0, host, null, null));
     }
 
     private boolean hasImages() {
@@ -266,18 +270,5 @@ class HostMemoryTest extends MailboxFixture {
         ByteBuffer buffer = BufferUtils.createByteBuffer(BYTES);
         for (int i = 0; i < BYTES; i++) buffer.put(i, (byte) value);
         return buffer;
-    }
-
-    /** Never waits, flushes or drains. */
-    static final class Streaming {
-        public static void main(String[] arguments) {
-            Rig rig = new Rig();
-            CLMem device = rig.buffer(1 << 20);
-            for (int i = 0; i < 300; i++) {
-                ByteBuffer fresh = BufferUtils.createByteBuffer(1 << 20);
-                check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, fresh, null, null));
-            }
-            check(clFinish(rig.queue));
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.clarion.suite.opencl;
 import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
@@ -31,10 +33,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL12;
+import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLDevice;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLKernel;
@@ -144,6 +148,49 @@ class ReleaseTest extends MailboxFixture {
         rig.open(gate);
         Await.drained(1, mailbox);
         assertRanHere(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRegistrationThatRacesWithTheReleaseIsTakenOrRefused(boolean isUserEvent) throws Exception {
+        Driver.assumeThreads();
+        List<CLEvent> events = Stream.generate(() -> isUserEvent ? rig.userEvent() : rig.upload(null)).limit(3000)
+                .collect(Collectors.toList());
+        if (isUserEvent) events.forEach(event -> check(clSetUserEventStatus(event, CL_COMPLETE)));
+        check(clFinish(rig.queue));
+        AtomicInteger reached = new AtomicInteger();
+        CompletableFuture<Void> cleaner = CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < events.size(); i++) {
+                while (reached.get() <= i) Thread.yield();
+                check(clReleaseEvent(events.get(i)));
+            }
+        });
+        int taken = 0;
+        for (CLEvent event : events) {
+            reached.incrementAndGet();
+            try {
+                mailbox.onComplete(event, (done, status) -> check(status | EventTimes.of(done).status()));
+                taken++;
+            } catch (IllegalArgumentException refused) {
+                assertFalse(event.isValid());
+            }
+            while (event.isValid()) Thread.yield();
+        }
+        Await.result(cleaner);
+        Await.drained(taken, mailbox);
+    }
+
+    @Test
+    void theHandlersOfAnOutOfOrderQueueOutliveItsRelease() {
+        Driver.assumeThreads();
+        assumeFalse(Driver.is(Driver.SCRIPTED, Driver.RUSTICL), "it runs no such queue by itself");
+        for (int round = 0; round < 20; round++) {
+            CLCommandQueue queue = rig.newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+            for (int i = 0; i < 20; i++) mailbox.onComplete(rig.upload(queue, null), (event, status) -> check(status));
+            check(clFlush(queue));
+            check(clReleaseCommandQueue(queue));
+        }
+        Await.drained(400, mailbox);
     }
 
     @Test
