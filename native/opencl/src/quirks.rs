@@ -28,6 +28,8 @@ pub struct Quirks {
     pub drops_event_before_callback: bool,
     /// Each callback that is yet to come counts in `CL_EVENT_REFERENCE_COUNT`.
     pub callbacks_are_references: bool,
+    /// So does each command that waits for the event.
+    pub waits_are_references: bool,
     /// It can hang once an unset user event is released, unless that event is failed first. No other driver is told
     /// of such an event: PoCL can crash when one fails.
     pub needs_abandoned_events_failed: bool,
@@ -112,6 +114,7 @@ impl Quirks {
                 is_silent_on_failure: true,
                 answers_in_callbacks: false,
                 locks_event_in_callbacks: true,
+                waits_are_references: true,
                 aborts_on_native_kernels: true,
                 ..tried
             }
@@ -119,6 +122,7 @@ impl Quirks {
             Self {
                 is_silent_on_failure: true,
                 callbacks_are_references: true,
+                waits_are_references: true,
                 strands_commands_on_failure: true,
                 is_for_one_thread: true,
                 ..tried

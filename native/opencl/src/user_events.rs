@@ -213,11 +213,12 @@ fn forget(event: Id) -> Option<Unset> {
 impl Released {
     /// Whether it has been set, or nobody can set it any more.
     fn is_decided(&self) -> bool {
-        let Self(event, Unset { profile, holders, callbacks, .. }) = self;
+        let Self(event, Unset { profile, holders, callbacks, waiters }) = self;
         // The driver's count comes first. Holders only leave, so a race can only make Clarion's seem too few.
         let references = event.handle().references();
         let callbacks = if profile.quirks.callbacks_are_references { *callbacks } else { 0 };
-        references == Some(1 + holders.iter().filter(|&&it| holds(it)).count() as u32 + callbacks)
+        let waits = if profile.quirks.waits_are_references { waiters.count } else { 0 };
+        references == Some(1 + holders.iter().filter(|&&it| holds(it)).count() as u32 + callbacks + waits)
             || event.handle().has_ended()
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Waiters {
     /// By a queue's serial, when a command of it first named the event.
     queues: FxHashMap<u32, u64>,
     first: Option<u64>,
+    /// How often a wait list has named it.
+    pub count: u32,
 }
 
 pub(crate) fn tick() -> u64 {
@@ -41,6 +43,7 @@ impl Waiters {
     pub fn add(&mut self, queue: &Queue, now: u64) {
         self.queues.entry(queue.serial).or_insert(now);
         self.first.get_or_insert(now);
+        self.count = self.count.saturating_add(1);
     }
 
     pub fn exist(&self) -> bool {

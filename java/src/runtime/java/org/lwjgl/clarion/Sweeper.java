@@ -20,6 +20,7 @@ final class Sweeper extends Thread {
     private static Sweeper sweeper;
 
     private final Shortage shortage = new Shortage();
+    private long pause = PAUSE_NANOS;
 
     private Sweeper() {
         super("Clarion sweeper");
@@ -46,19 +47,15 @@ final class Sweeper extends Thread {
 
     @Override
     public void run() {
-        for (long pause = PAUSE_NANOS;;) {
+        while (true) {
             // An interrupt would end every pause at once.
             Thread.interrupted();
             LockSupport.parkNanos(this, first == null ? Long.MAX_VALUE : pause);
-            long start = System.nanoTime();
-            boolean isAnyInUse = true;
             try {
-                isAnyInUse = round();
+                round();
             } catch (OutOfMemoryError | SecurityException passing) {
                 // A later round finds what is left.
             }
-            long least = isAnyInUse ? PAUSE_NANOS : 2 * pause;
-            pause = Math.min(Math.max(least, REST_FACTOR * (System.nanoTime() - start)), LONGEST_PAUSE_NANOS);
         }
     }
 
@@ -71,19 +68,20 @@ final class Sweeper extends Thread {
         LockSupport.unpark(sweeper);
     }
 
-    /** Returns whether it is worth coming back soon. */
-    private boolean round() {
+    private void round() {
         boolean isShort = shortage.isOn();
+        long start = System.nanoTime();
         boolean isAnyInUse = isShort;
         for (Transfers queue = first; queue != null; queue = queue.nextBusy) {
             sweep(queue, isShort);
             isAnyInUse |= !queue.isReleased();
         }
+        long rest = isShort ? 0 : REST_FACTOR * (System.nanoTime() - start);
+        pause = Math.min(Math.max(isAnyInUse ? PAUSE_NANOS : 2 * pause, rest), LONGEST_PAUSE_NANOS);
         if (isShort) {
             System.gc();
         }
         dropIdleQueues();
-        return isAnyInUse;
     }
 
     private static void sweep(Transfers queue, boolean isUrgent) {

@@ -178,15 +178,13 @@ public final class Transfers {
         int seen = 0;
         try {
             for (int left = source.isInOrder ? 1 : mostPending; wait != null && left > 0; seen++) {
-                boolean isHeard = wait.event != null && wait.event.object == heard;
-                boolean mayAsk = heard == null || source.answersInCallbacks;
-                status = wait.handler == null || isHeard ? 0 : mayAsk ? statusOf(wait) : Wire.PENDING;
-                if (status > 0) {
-                    left--;
-                } else {
-                    wait.handler = null;
-                }
-                wait = wait == last || isHeard ? null : wait.next;
+                status = check(wait, heard);
+                left -= status > 0 ? 1 : 0;
+                wait = wait == last || isOf(wait, heard) ? null : wait.next;
+            }
+            if (wait != null && !source.isInOrder) {
+                // The game mostly waits for the newest.
+                check(last, heard);
             }
         } finally {
             BriefLock.lock();
@@ -232,6 +230,20 @@ public final class Transfers {
             sweep(MOST_PENDING);
         }
         lastLook = System.nanoTime();
+    }
+
+    /** Takes the buffer off a transfer that has ended. Returns its status. */
+    private int check(Wait wait, Object heard) {
+        boolean mayAsk = heard == null || source.answersInCallbacks;
+        int status = wait.handler == null || isOf(wait, heard) ? 0 : mayAsk ? statusOf(wait) : Wire.PENDING;
+        if (status <= 0) {
+            wait.handler = null;
+        }
+        return status;
+    }
+
+    private static boolean isOf(Wait wait, Object event) {
+        return wait.event != null && wait.event.object == event;
     }
 
     private int statusOf(Wait wait) {

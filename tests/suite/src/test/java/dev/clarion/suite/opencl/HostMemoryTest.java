@@ -138,7 +138,7 @@ class HostMemoryTest extends MailboxFixture {
     @Test
     void aTransferBehindAnAbandonedUserEventLetsGo() {
         Driver.skipOn(Driver.OCLGRIND, "Oclgrind spins when a queue with stuck work is released");
-        assumeFalse(Driver.is(Driver.SCRIPTED, Driver.RUSTICL, Driver.CLOVER), "the command counts as a holder");
+        Driver.skipOn(Driver.SCRIPTED, "an untried driver may count the command as a holder of the event");
         CLEvent gate = rig.userEvent();
         check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), list(gate), null));
         check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), null, null));
