@@ -11,7 +11,7 @@ import org.lwjgl.opengl.ClarionDebugOutput;
  */
 public final class Dispatch {
     private static final ThreadLocal<long[]> HOOK_RECORD = new ThreadLocal<>();
-    private static ClassLoader contextLoader;
+    static ClassLoader contextLoader;
 
     private Dispatch() {
     }

@@ -25,7 +25,8 @@ final class Sweeper extends Thread {
     private Sweeper() {
         super("Clarion sweeper");
         setDaemon(true);
-        setContextClassLoader(null);
+        // Some drivers run callbacks inside a query.
+        setContextClassLoader(Dispatch.contextLoader);
     }
 
     /** Leaves the lock, and makes sure that the queue is asked after. */
