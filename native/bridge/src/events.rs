@@ -25,7 +25,7 @@ pub fn register(
     context: Id,
 ) -> Outcome<Option<(Fired, i32)>> {
     let profile = thread.profiles.of(context);
-    let is_needed_later = profile.route != 0 || target.queue == 0 || tag.has(Tag::PROFILED | Tag::KEEPS_EVENT);
+    let is_needed_later = profile.route != 0 || target.queue == 0 || tag.has(Tag::KEEPS_EVENT);
     let wait = match EventWait::new(target.event, target.awaited, profile.quirks, is_needed_later) {
         Ok(wait) => wait,
         Err(error) => return Err((slot.discard(thread), error).1),

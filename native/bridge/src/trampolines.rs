@@ -12,6 +12,7 @@ use clarion_opencl::subject::Subject;
 use clarion_opencl::{contexts, kernels, programs};
 
 use crate::message::Message;
+use crate::observe::errors;
 use crate::registration::Fired;
 use crate::slots::Callback;
 use crate::thread::{self, Thread};
@@ -173,9 +174,11 @@ pub unsafe extern "system" fn gl_debug_amd(
 /// # Safety
 /// As for [`gl_debug`].
 unsafe fn gl_message(operation: u32, numbers: [u32; 4], length: i32, text: *const c_char, token: u64) {
+    // SAFETY: as the trampoline's caller promises.
+    let text = unsafe { terminated(text, usize::try_from(length).unwrap_or(usize::MAX)) };
+    let [_, category, id, _] = numbers;
+    contain(|| errors::check_gl_message(category, id, text));
     with_callback(token, Kind::GlDebug, |thread, handler| {
-        // SAFETY: as the trampoline's caller promises.
-        let text = unsafe { terminated(text, usize::try_from(length).unwrap_or(usize::MAX)) };
         delivery::send_message(thread, handler, &Message::new(operation, text).with_numbers(numbers));
     });
 }

@@ -28,10 +28,11 @@ wire! {
     TELL_LISTENER = 9;
     ADOPT_THREAD = 10;
     NAME_THREAD = 11;
+    NOTE_SITE = 12;
+    REPORT_ERROR = 13;
 
     WITNESS = (Role::Witness as u32) << Tag::ROLE_SHIFT;
     PARKED = (Role::Parked as u32) << Tag::ROLE_SHIFT;
-    PROFILED = Tag::PROFILED;
     HINTS = Tag::HINTS;
     OF_HANDLER = Tag::OF_HANDLER;
     IS_LATECOMER = Tag::IS_LATECOMER;

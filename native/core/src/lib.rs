@@ -1,5 +1,6 @@
 //! Clarion's data structures. Nothing here knows of JNI or OpenCL, so all of it is tested without a JVM.
 
+pub mod command;
 pub mod gate;
 pub mod hooks;
 pub mod mailbox;

@@ -39,8 +39,6 @@ pub struct Tag(pub u32);
 
 impl Tag {
     pub const ROLE_SHIFT: u32 = 3;
-    /// The event's queue has profiling, and a trace wants its times.
-    pub const PROFILED: u32 = 1 << 6;
     /// A witness tells its mailbox which event has ended, since that has no order to ask in.
     pub const HINTS: u32 = 1 << 7;
     /// A witness stands for a handler that Java keeps, in what observers are told.

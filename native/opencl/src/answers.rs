@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError};
 
-use opencl3::error_codes::{CL_INVALID_EVENT, CL_INVALID_PROGRAM, CL_INVALID_VALUE, CL_SUCCESS};
+use opencl3::error_codes::{
+    CL_INVALID_EVENT, CL_INVALID_PROGRAM, CL_INVALID_VALUE, CL_PROFILING_INFO_NOT_AVAILABLE, CL_SUCCESS,
+};
 use opencl3::event::{
     CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_QUEUE, CL_EVENT_COMMAND_TYPE, CL_EVENT_CONTEXT,
     CL_EVENT_REFERENCE_COUNT, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START,
@@ -18,6 +20,7 @@ use opencl3::program::{
 
 use crate::driver::{self, Id, Outcome};
 use crate::handle::{Event, Handle, Owned, Program};
+use crate::observed::disguise;
 
 /// Which `clGet*Info` is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +122,7 @@ unsafe fn ask_driver(object: Id, topic: Topic, name: u32, room: usize, value: *m
     unsafe {
         match topic {
             Topic::Event => driver::clGetEventInfo(object, name, room, value, size),
+            Topic::Profiling if disguise::hides_times(Handle::new(object)) => CL_PROFILING_INFO_NOT_AVAILABLE,
             Topic::Profiling => driver::clGetEventProfilingInfo(object, name, room, value, size),
             Topic::Program => driver::clGetProgramInfo(object, name, room, value, size),
             Topic::Build(device) => driver::clGetProgramBuildInfo(object, device, name, room, value, size),
@@ -151,14 +155,6 @@ impl Answers {
     pub(crate) fn event_status(&self) -> Outcome<i32> {
         let bytes = self.to(Topic::Event, CL_EVENT_COMMAND_EXECUTION_STATUS)?;
         bytes.try_into().map(i32::from_ne_bytes).map_err(|_| CL_INVALID_EVENT)
-    }
-
-    pub(crate) fn command(&self) -> Option<(Id, u32, u64, u64)> {
-        let long = |topic, name| Some(u64::from_ne_bytes(self.to(topic, name).ok()?.try_into().ok()?));
-        let what = u32::from_ne_bytes(self.to(Topic::Event, CL_EVENT_COMMAND_TYPE).ok()?.try_into().ok()?);
-        let time = |name| long(Topic::Profiling, name);
-        let queue = long(Topic::Event, CL_EVENT_COMMAND_QUEUE)?;
-        Some((queue, what, time(CL_PROFILING_COMMAND_START)?, time(CL_PROFILING_COMMAND_END)?))
     }
 
     fn to(&self, topic: Topic, name: u32) -> Outcome<&[u8]> {

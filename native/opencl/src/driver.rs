@@ -83,6 +83,8 @@ functions! {
     clGetContextInfo(context: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetCommandQueueInfo(queue: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetMemObjectInfo(buffer: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
+    clGetImageInfo(image: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
+    clGetKernelInfo(kernel: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetEventInfo(event: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetEventProfilingInfo(event: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;
     clGetProgramInfo(program: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32;

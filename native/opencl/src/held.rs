@@ -117,11 +117,6 @@ impl Held<Event> {
         if self.is_borrowed() { event.status() } else { self.status() }
     }
 
-    /// Its queue, its command's type, and when that started and ended. `None` also if the event is only borrowed.
-    pub fn command(&self) -> Option<(Id, u32, u64, u64)> {
-        self.with_object(|event| Answers::of_event(event).command()).unwrap_or_else(|| self.recorded(Answers::command))
-    }
-
     /// Notes that Clarion is passing on the event's end, and so that the driver is in no callback for it.
     pub(crate) fn note_settled(&self) {
         let _ = self.claim.compare_exchange(OWNED, OWNED_AND_SETTLED, AcqRel, Relaxed);

@@ -16,6 +16,7 @@ pub mod handle;
 pub mod held;
 pub mod host;
 pub mod kernels;
+pub mod observed;
 pub mod programs;
 mod queue_poller;
 pub mod queues;
@@ -27,7 +28,6 @@ pub mod waiters;
 mod watcher;
 
 pub use opencl3::error_codes::error_text;
-pub use opencl3::event::command_type_text;
 
 /// Comes before all else in this crate. Only the first call counts.
 pub fn start(host: &'static dyn host::Host) {

@@ -20,6 +20,9 @@ pub struct Queue {
     /// Tells this queue from an earlier one at the same address. Never 0.
     pub serial: u32,
     pub context: Profile,
+    /// The driver profiles it, if only for Clarion.
+    pub(crate) has_times: bool,
+    /// As the game asked for them.
     properties: u64,
 }
 
@@ -37,10 +40,11 @@ impl Queue {
     }
 }
 
-pub(crate) fn begin(handle: Owned<CommandQueue>, context: Id, properties: u64) {
+pub(crate) fn begin(handle: Owned<CommandQueue>, context: Id, properties: u64, actual: u64) {
     static MADE: AtomicU32 = AtomicU32::new(0);
     let (id, serial) = (handle.handle().id(), 1 + MADE.fetch_add(1, Relaxed) % u32::MAX);
-    let queue = Arc::new(Queue { handle, serial, context: contexts::profile(context), properties });
+    let has_times = actual & CL_QUEUE_PROFILING_ENABLE != 0;
+    let queue = Arc::new(Queue { handle, serial, context: contexts::profile(context), has_times, properties });
     // An earlier queue at this address was released by native code, so its reference is not Clarion's to release.
     std::mem::forget(QUEUES.insert(id, (queue, 1)));
 }

@@ -31,7 +31,6 @@ pub struct EventWait {
 #[repr(u64)]
 enum Asking {
     Never,
-    Allowed,
     /// The driver passes 0 for a failure.
     Needed,
 }
@@ -79,16 +78,8 @@ impl EventWait {
 
     #[inline(always)]
     fn of(event: Held<Event>, quirks: Quirks) -> Self {
-        let asking = match quirks {
-            Quirks { passes_zero_for_failure: true, .. } => Asking::Needed,
-            Quirks { answers_in_callbacks: true, .. } => Asking::Allowed,
-            _ => Asking::Never,
-        };
+        let asking = if quirks.passes_zero_for_failure { Asking::Needed } else { Asking::Never };
         Self { event, asking }
-    }
-
-    pub fn answers_in_callback(&self) -> bool {
-        self.asking != Asking::Never
     }
 
     /// The status that the driver means by its callback for `event`.

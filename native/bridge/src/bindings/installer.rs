@@ -69,6 +69,7 @@ fn start_runtime(env: &mut Env, natives: &JClass, dispatch: &JClass, installatio
         [registrations::rows::table(), objects::rows::table(), mailboxes::rows::table(), observers::rows::table()];
     bind(env, natives, &tables.into_iter().flatten().collect::<Vec<_>>())?;
     clarion_opencl::start(&Bridge);
+    clarion_opencl::observed::listener::set(&observe::calls::Calls);
     crossing::connect(env, dispatch)?;
     shutdown::listen::<Thread>(observe::conclude)?;
     let signature = jni_sig!("(Ljava/lang/Object;)Ljava/lang/Object;");

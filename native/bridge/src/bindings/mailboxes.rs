@@ -122,7 +122,7 @@ natives! {
     /// Tells the observers that Java is about to run the handler of a witness or a late callback. Returns the time.
     fn entering(envelope: u64) -> u64 {
         // SAFETY: Java has not let go of the slot.
-        opened(envelope).map(|(it, status)| observe::entering(current(), unsafe { it.live() }, it, status, false))
+        opened(envelope).map(|(it, status)| observe::entering(current(), unsafe { it.live() }, it, status))
     }
     fn left(envelope: u64, began: u64, result: u32) -> () {
         // SAFETY: likewise.

@@ -2,12 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use clarion_core::command::Span;
 use clarion_jvm::handlers;
+use clarion_opencl::observed::released;
 use clarion_trace::timeline::Record;
-use clarion_trace::{clock, labels};
+use clarion_trace::{clock, labels, report};
 
 use super::prelude::*;
-use crate::observe::{self, diagnostics, hooks, timeline};
+use crate::observe::{self, diagnostics, errors, hooks, timeline};
 use crate::{mail, registration};
 
 natives! {
@@ -25,8 +27,19 @@ natives! {
     fn stopTrace() -> () { timeline::stop() }
     fn openFeed(thread_name: JString<'a>) -> () { Ok(current().feed.open(current().number, text(jni, &thread_name)?)) }
     fn drained(began: u64, count: u32) -> () {
-        Ok(timeline::record(current(), || Record::Drained { began, ended: clock::now(), count }))
+        Ok(timeline::record(current(), || Record::Drained { span: Span { began, ended: clock::now() }, count }))
     }
+    fn markFrame() -> () { Ok(timeline::record(current(), || Record::Frame { at: clock::now() })) }
+    fn nameQueue(serial: u32, name: JString<'a>) -> () { Ok(labels::name_queue(serial, text(jni, &name)?)) }
+
+    fn reportErrors() -> () { Ok(errors::switch_on()) }
+    /// `frames` has one on each line.
+    fn reportError(heading: JString<'a>, detail: JString<'a>, frames: JString<'a>) -> () {
+        Ok(report::error(&text(jni, &heading)?, &text(jni, &detail)?, &text(jni, &frames)?))
+    }
+    fn reportLeak(what: JString<'a>, frame: JString<'a>) -> () { Ok(report::leak(&text(jni, &what)?, &text(jni, &frame)?)) }
+    fn noteMade(object: u64) -> () { Ok(released::remove(object)) }
+    fn noteReleased(object: u64, kind: JString<'a>) -> () { Ok(released::add(object, &text(jni, &kind)?)) }
 
     fn setNativeHook(id: i32, function: u64, argument: u64) -> u64 {
         // SAFETY: the user vouches for the function and its argument, as `Hook.set` says.

@@ -1,10 +1,12 @@
-//! The diagnostic option: percentiles of time in handlers and in mailboxes, and a report of handlers that never ran.
+//! The diagnostic option: percentiles of time in handlers and in mailboxes, and a summary at exit.
 
 use std::collections::BTreeMap;
 
+use clarion_opencl::observed::listener::Interest;
 use clarion_opencl::user_events;
 use clarion_trace::percentiles::Durations;
-use clarion_trace::{clock, labels};
+use clarion_trace::report::{self, printable};
+use clarion_trace::{clock, labels, summary};
 
 use super::switches::Observer;
 use crate::slots::Callback;
@@ -21,6 +23,7 @@ pub fn switch(on: bool) {
         IN_HANDLERS.switch(on);
         IN_MAILBOXES.switch(on);
         Observer::Diagnostics.switch(on);
+        Interest::Summary.switch(on);
     }
 }
 
@@ -39,7 +42,7 @@ pub fn percentiles() -> impl Iterator<Item = i64> {
     [&IN_HANDLERS, &IN_MAILBOXES].into_iter().flat_map(Durations::percentiles)
 }
 
-/// Empty unless diagnostics are on and something is still pending.
+/// Empty unless diagnostics are on.
 pub fn report() -> String {
     if !Observer::Diagnostics.is_on() {
         return String::new();
@@ -54,18 +57,5 @@ pub fn report() -> String {
     let unset = Some(user_events::left_unset()).filter(|&count| count > 0).map(|count| {
         format!("Clarion: never set: {count} x a user event that was released while a command or native code had it\n")
     });
-    leaks.iter().map(line).chain(unset).collect()
-}
-
-/// Class and file names may hold anything, and must not forge a line or drive the terminal.
-fn printable(text: &str) -> String {
-    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn control_characters_are_escaped_and_letters_kept() {
-        assert_eq!(super::printable("Grüße\n\u{1b}[2J"), "Grüße\\n\\u{1b}[2J");
-    }
+    [summary::text(), report::leak_counts()].into_iter().chain(leaks.iter().map(line)).chain(unset).collect()
 }

@@ -1,7 +1,9 @@
 //! The four points at which a callback is seen: register, enter, exit and free. They always count. Hooks, the
 //! recorder and diagnostics hang on one word, so that with all of them off each point costs a load and a branch.
 
+pub mod calls;
 pub mod diagnostics;
+pub mod errors;
 pub mod hooks;
 mod switches;
 pub mod timeline;
@@ -10,11 +12,13 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
+use clarion_core::command::Span;
 use clarion_core::lock;
-use clarion_core::tag::Tag;
+use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
+use clarion_opencl::observed::commands;
 use clarion_trace::timeline::Record;
-use clarion_trace::{clock, counters};
+use clarion_trace::{clock, counters, report};
 
 use crate::slots::{Callback, Live};
 use crate::thread::{COUNTERS, Thread};
@@ -45,7 +49,7 @@ pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
 /// Notes when a callback went into a mailbox.
 #[inline(always)]
 pub fn posting(callback: Callback) {
-    if is_active() && (Observer::Diagnostics.is_on() || callback.slot.tag().has(Tag::PROFILED)) {
+    if Observer::Diagnostics.is_on() {
         callback.slot.note.store(POSTED | clock::now(), Relaxed);
     }
 }
@@ -62,7 +66,7 @@ pub fn hearing(witness: Callback) {
 #[inline(always)]
 pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, call: impl FnOnce() -> u32) -> u32 {
     thread.counters.delivery(callback.slot.tag().kind(), status);
-    let began = if is_active() { entering(thread, callback, carrier, status, true) } else { 0 };
+    let began = if is_active() { entering(thread, callback, carrier, status) } else { 0 };
     let result = call();
     if began != 0 || result & wire::THREW != 0 {
         left(thread, callback, status, began, result);
@@ -72,17 +76,12 @@ pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, 
 
 /// Returns the time, for [`left`].
 #[cold]
-pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32, is_in_callback: bool) -> u64 {
+pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32) -> u64 {
     let (now, tag) = (clock::now(), callback.slot.tag());
     let noted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0).map(|note| note & !POSTED);
     let posted = if tag.is_witness() { lock(&HEARD_AT).get(&callback.token.0).copied() } else { noted };
     if let Some(posted) = posted {
         diagnostics::waited(now.saturating_sub(posted));
-    }
-    let is_timed = tag.has(Tag::PROFILED) && status == 0;
-    if let Some(wait) = callback.event_wait().filter(|wait| is_timed && (wait.answers_in_callback() || !is_in_callback))
-    {
-        timeline::command(thread, &wait.event, posted.unwrap_or(now));
     }
     hooks::tell(thread, Phase::Enter, callback.token, tag, callback.payload.object(), status);
     now
@@ -98,7 +97,10 @@ pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u3
     if began != 0 {
         let (ended, label) = (clock::now(), result >> wire::LABEL_SHIFT);
         diagnostics::ran(ended.saturating_sub(began));
-        timeline::record(thread, || Record::Ran { token, kind: tag.kind(), label, status, began, ended });
+        timeline::record(thread, || {
+            let command = if tag.kind() == Kind::Event { commands::number_of(callback.payload.object()) } else { 0 };
+            Record::Ran { token, kind: tag.kind(), label, status, span: Span { began, ended }, command }
+        });
         hooks::tell(thread, Phase::Exit, token, tag, callback.payload.object(), status);
     }
 }
@@ -129,9 +131,9 @@ pub fn statistics(dropped_messages: u64) -> Vec<i64> {
     totals.into_iter().chain(counters::totals(|| COUNTERS.iter())).chain(diagnostics::percentiles()).collect()
 }
 
-/// The JVM is ending: finishes the trace and reports leaks.
+/// The JVM is ending: finishes the trace, and prints the summary and the counts of errors.
 pub fn conclude() {
-    use std::io::Write;
-    let trouble = timeline::stop().err().map(|error| format!("Clarion: {error}\n")).unwrap_or_default();
-    let _ = std::io::stderr().write_all((trouble + &diagnostics::report()).as_bytes());
+    // The writer has told of any failure.
+    let _ = timeline::stop();
+    report::say(&(diagnostics::report() + &report::error_counts()));
 }

@@ -1,37 +1,53 @@
 //! Feeds the timeline's recorder.
 
 use clarion_jvm::boundary::Result;
-use clarion_opencl::command_type_text;
-use clarion_opencl::handle::Event;
-use clarion_opencl::held::Held;
+use clarion_opencl::observed::commands;
+use clarion_opencl::observed::listener::Interest;
 use clarion_trace::recorder;
-use clarion_trace::timeline::{Command, Record};
+use clarion_trace::timeline::Record;
 
 use super::switches::Observer;
 use crate::thread::Thread;
 use crate::{java, wire};
 
 pub fn start(path: &str) -> Result<()> {
-    recorder::start(path).inspect(|()| Observer::Recorder.switch(true))
+    recorder::start(path)?;
+    commands::forget_addresses();
+    switch(true);
+    Ok(())
 }
 
 pub fn stop() -> Result<()> {
-    Observer::Recorder.switch(false);
+    commands::collect();
+    switch(false);
     recorder::stop()
 }
 
 #[inline(always)]
 pub fn record(thread: &Thread, record: impl FnOnce() -> Record) {
     if Observer::Recorder.is_on() {
-        // Java answers by opening the feed under the thread's name.
-        thread.feed.record(record(), || _ = java::enter(thread, |java| java.call(wire::NAME_THREAD, 0, [0; 4])));
+        thread.feed.record(record(), || open_feed(thread));
     }
 }
 
-/// Records the device's times for a complete event of a queue with profiling, which the host `heard` of then.
-pub fn command(thread: &Thread, event: &Held<Event>, heard: u64) {
-    if let Some((queue, what, started, ended)) = Observer::Recorder.is_on().then(|| event.command()).flatten() {
-        let command = Command { queue, event: event.id(), what: command_type_text(what), started, ended, heard };
-        record(thread, || Record::Command(command));
+/// For what the game's own calls give, which may wait a moment for room unless they are made in a callback.
+#[inline]
+pub fn record_call(thread: &Thread, made: Record) {
+    if Observer::Recorder.is_on() && !thread.visitor.presence().is_inside() {
+        thread.feed.wait_for_room();
+    }
+    record(thread, || made);
+}
+
+fn switch(on: bool) {
+    Observer::Recorder.switch(on);
+    Interest::Timeline.switch(on);
+}
+
+#[cold]
+fn open_feed(thread: &Thread) {
+    // Java answers by opening the feed under the thread's name.
+    if java::enter(thread, |java| java.call(wire::NAME_THREAD, 0, [0; 4])).is_none() {
+        thread.feed.open(thread.number, "exit".into());
     }
 }

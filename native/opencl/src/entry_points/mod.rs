@@ -5,6 +5,7 @@ mod commands;
 mod objects;
 
 use crate::driver;
+use crate::observed::table;
 
 /// # Safety
 /// `found` must be 0 or the address of the OpenCL function with this name, for the life of the process.
@@ -14,7 +15,10 @@ pub unsafe fn address_for(name: &str, found: usize) -> usize {
     }
     // SAFETY: as the caller promises.
     unsafe {
-        driver::learn(name, found);
-        objects::intercept(name).or_else(|| commands::intercept(name, found)).unwrap_or(found)
+        let observed = table::around(name, objects::intercept(name).unwrap_or(found));
+        // Clarion enqueues native kernels for the game. Its other calls are its own, and are not observed.
+        driver::learn(name, if name == "clEnqueueNativeKernel" { observed } else { found });
+        // These come first, so that an event that they ask for is like one of the game's to an observer.
+        commands::intercept(name, observed).unwrap_or(observed)
     }
 }

@@ -12,6 +12,7 @@ use opencl3::error_codes::{CL_OUT_OF_HOST_MEMORY, CL_SUCCESS};
 use crate::contexts::{self, Profile};
 use crate::driver::{self, Id, Word};
 use crate::handle::{Context, Handle, Owned};
+use crate::observed::{commands, disguise};
 use crate::quirks::Quirks;
 use crate::{context_end, host, queues, user_events};
 
@@ -70,14 +71,21 @@ intercepts! {
     }
     fn clReleaseContext(context: Id) -> i32 {
         match contexts::count_release(context) {
-            Some(profile) => context_end::release_last(Owned::new(context), profile),
+            Some(profile) => {
+                commands::conclude(Some(profile.serial));
+                context_end::release_last(Owned::new(context), profile)
+            }
             None => driver::clReleaseContext(context),
         }
     }
 
     fn clCreateCommandQueue(context: Id, device: Id, properties: u64, error: *mut i32) -> Id {
-        let create = |code| guard(|| driver::clCreateCommandQueue(context, device, properties, code));
-        created(error, create, |queue| queues::begin(Owned::new(queue), context, properties))
+        let actual = disguise::queue_properties(properties);
+        let create = |code| guard(|| driver::clCreateCommandQueue(context, device, actual, code));
+        created(error, create, |queue| {
+            disguise::note_queue(queue, actual != properties);
+            queues::begin(Owned::new(queue), context, properties, actual)
+        })
     }
     fn clRetainCommandQueue(queue: Id) -> i32 {
         counted(driver::clRetainCommandQueue(queue), || queues::count_retain(queue))
@@ -85,6 +93,7 @@ intercepts! {
     fn clReleaseCommandQueue(queue: Id) -> i32 {
         let Some(last) = queues::count_release(queue) else { return driver::clReleaseCommandQueue(queue) };
         user_events::before_queue_release(&last);
+        commands::forget_queue(last.serial);
         // A thread that is flushing it releases it when that is done.
         Arc::into_inner(last).map_or(CL_SUCCESS, |last| last.handle.release())
     }

@@ -143,7 +143,7 @@ public final class Futures {
         ObjIntConsumer<Object> handOn = error == 0 ? null
                 : (ended, status) -> hand(executor, () -> handler.accept(ended, status));
         if (error == Inbox.CLOSED) {
-            error = ClarionEvents.add(background(), event, handOn, false);
+            error = ClarionEvents.add(background(), event, new Cancellable(handOn, cancel), false);
         }
         if (error != CL10.CL_SUCCESS) {
             handOn.accept(event, error);

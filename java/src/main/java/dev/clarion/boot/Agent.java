@@ -22,6 +22,7 @@ public final class Agent implements ClassFileTransformer {
     private static final Set<Object> SETTLED = Collections.synchronizedSet(new HashSet<>());
 
     private static volatile boolean running;
+    private static volatile boolean reportsErrors;
     /** Whether LWJGL may yet turn up in a loader below, which then needs the API before the game asks for it. */
     private static volatile boolean awaitsLauncher;
 
@@ -32,7 +33,9 @@ public final class Agent implements ClassFileTransformer {
 
     public static void premain(String options, Instrumentation instrumentation) {
         if (options != null) {
-            OPTIONS.set(new Options(options));
+            Options parsed = new Options(options, instrumentation);
+            OPTIONS.set(parsed);
+            reportsErrors = parsed.reportsErrors();
         }
         if (!running) {
             running = true;
@@ -48,7 +51,7 @@ public final class Agent implements ClassFileTransformer {
         if (name == null || redefined != null) {
             return null;
         }
-        Half half = Half.changing(name);
+        Half half = reportsErrors && name.equals(Half.GL_CONTEXT) ? Half.OPENGL : Half.changing(name);
         if (half != null) {
             return change(half, loader, name, code);
         }

@@ -13,6 +13,9 @@ final class Half {
             Arrays.asList("GL43", "ARBDebugOutput", "AMDDebugOutput"),
             Arrays.<String>asList());
 
+    /** Is wrapped only under the agent's option {@code errors}: a game loads it before a mod can install Clarion. */
+    static final String GL_CONTEXT = OPENGL.prefix.concat("GLContext");
+
     final String title;
     final String prefix;
     /** Each has a {@code ...Wrappers} class in the runtime. */

@@ -20,7 +20,7 @@ public final class Installation {
     private static final String SUPERCLASS = SHARED + "Wait";
     /** The classes of the API that name LWJGL's types, superclasses first. */
     private static final String[] BOUND_TO_LWJGL =
-            {"Halves", "OpenCLFailure", "BuildFailure", "Queues", "EventTimes", "Mailbox", "Futures"};
+            {"Halves", "OpenCLFailure", "BuildFailure", "Queues", "Timeline", "EventTimes", "Mailbox", "Futures"};
 
     private final ClassLoader loader;
     private final Map<String, byte[]> runtime;
@@ -85,6 +85,10 @@ public final class Installation {
 
     /** What the agent is to define in place of a class that its half changes, or null to leave it. */
     public byte[] rewrite(String name, byte[] stock) {
+        if (name.equals(Half.GL_CONTEXT)) {
+            ClassSurgery.define(loader, ClassSurgery.callStockBodies(stock, runtime.get(name + "Wrappers")));
+            return change(name, stock);
+        }
         return Boolean.TRUE.equals(installed.get(Half.changing(name))) ? change(name, stock) : null;
     }
 
@@ -101,7 +105,7 @@ public final class Installation {
     private Map<String, byte[]> prepare(Half half, Map<String, byte[]> helpers) throws IOException {
         Map<String, byte[]> changed = new LinkedHashMap<>();
         for (String name : runtime.keySet()) {
-            if (!name.startsWith(half.prefix)) {
+            if (!name.startsWith(half.prefix) || name.startsWith(Half.GL_CONTEXT)) {
                 continue;
             }
             String stockName = name.endsWith("Wrappers") ? name.substring(0, name.lastIndexOf('W')) : name;

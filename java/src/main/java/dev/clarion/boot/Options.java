@@ -1,33 +1,41 @@
 package dev.clarion.boot;
 
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.instrument.Instrumentation;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** The agent's options: {@code trace=FILE} and {@code diagnostics}, separated by commas. */
+/** The agent's options: {@code trace=FILE}, {@code diagnostics} and {@code errors}. */
 final class Options {
-    /** A comma ends an option only where something like an option follows, so that a path may contain commas. */
-    private static final String SEPARATOR = ",(?=\\s*[\\w-]*\\s*(=|,|$))";
+    private static final String KNOWN = "(?i:trace(?=\\s*=)|diagnostics|errors)";
+    private static final String QUOTED = "\"[^\"]*\"|'[^']*'";
+    /** After a comma or a semicolon any option may follow. After a space only options may, as a path has spaces too. */
+    private static final String NEXT =
+            "\\s*$|\\s*[,;][,;\\s]*(?:$|" + KNOWN + "\\s*(?:$|[=,;\\s]))|(?:\\s+" + KNOWN + ")+\\s*(?:$|[=,;])";
+    private static final String OPTION = "[,;\\s]*(?:(?i:trace)\\s*=\\s*(?:(" + QUOTED + ")(?=$|[,;\\s])"
+            + "|(.*?)(?=" + NEXT + "))|([^,;\\s=]*\\s*=\\s*[^,;\\s]*|[^,;\\s]+))";
+    /** A path whose end may be meant as further options. */
+    private static final String DOUBTFUL = "(.*?)((?:[,;\\s]+[\\w-]+(?:=[\\w-]*)?)+)";
 
+    private final Instrumentation instrumentation;
     private String trace;
     private boolean diagnostics;
+    private boolean errors;
 
     /** Reports what it cannot use, and keeps the rest. */
-    Options(String text) {
-        for (String option : unquoted(text).split(SEPARATOR)) {
-            String[] parts = option.split("=", 2);
-            String name = parts[0].trim().toLowerCase(Locale.ROOT);
-            String value = parts.length == 2 ? parts[1].trim() : "";
-            if (name.equals("trace") && !path(value).isEmpty()) {
-                beginTrace(new File(path(value)).getAbsolutePath());
-            } else if (name.equals("diagnostics") && value.matches("(?i)|true|false")) {
-                diagnostics = !value.equalsIgnoreCase("false");
-            } else if (!option.trim().isEmpty()) {
-                Agent.say("ignoring the unknown option \"" + option.trim()
-                        + "\"; the options are trace=FILE and diagnostics");
+    Options(String text, Instrumentation instrumentation) {
+        this.instrumentation = instrumentation;
+        for (Matcher option = Pattern.compile(OPTION).matcher(unquoted(text)); option.find();) {
+            if (option.group(3) != null) {
+                setSwitch(option.group(3));
+            } else {
+                beginTrace(option.group(1) != null ? path(option.group(1)) : unquotedPath(option.group(2)));
             }
         }
     }
@@ -39,7 +47,14 @@ final class Options {
                 ? System.getProperty("user.home") + path.substring(1) : path;
     }
 
+    boolean reportsErrors() {
+        return errors;
+    }
+
     void apply(Class<?> control) {
+        if (errors) {
+            Reflection.call(control, null, "reportErrors", new JarFinder(instrumentation));
+        }
         if (diagnostics) {
             Reflection.call(control, null, "setDiagnostics", true);
         }
@@ -52,15 +67,54 @@ final class Options {
         }
     }
 
+    private void setSwitch(String option) {
+        String plain = option.replaceAll("\\s", "").toLowerCase(Locale.ROOT);
+        if (plain.matches("diagnostics(=|=true|=false)?")) {
+            diagnostics = !plain.endsWith("false");
+        } else if (plain.matches("errors(=|=true|=false)?")) {
+            errors = !plain.endsWith("false");
+        } else {
+            ignore(option);
+        }
+    }
+
+    /** Null if it is not clear which file is meant. */
+    private static String unquotedPath(String typed) {
+        Matcher parts = Pattern.compile(DOUBTFUL).matcher(typed);
+        if (!parts.matches()) {
+            return path(typed);
+        } else if (parts.group(1).matches(".*\\.[A-Za-z]\\w*")) {
+            ignore(parts.group(2).replaceFirst("[,;\\s]+", ""));
+            return path(parts.group(1));
+        } else if (parts.group(2).matches("[\\w\\s-]*")) {
+            return path(typed);
+        }
+        Agent.say("cannot tell where the file's name ends in \"trace=" + typed
+                + "\"; put the name in quotes. The game runs without a trace");
+        return null;
+    }
+
+    private static void ignore(String option) {
+        Agent.say("ignoring the unknown option \"" + option + "\"; the options are trace=FILE, diagnostics and errors");
+    }
+
     /**
      * Recording starts with LWJGL's first use. A bad path is reported now, and the file is valid if that never comes.
      */
-    private void beginTrace(String path) {
+    private void beginTrace(String name) {
+        if (name == null || name.isEmpty()) {
+            if (name != null) {
+                Agent.say("the option trace= names no file; the game runs without a trace");
+            }
+            return;
+        }
+        String path = new File(name).getAbsolutePath();
         try (OutputStream out = new FileOutputStream(path)) {
             out.write("{\"traceEvents\":[],\"droppedRecords\":0}\n".getBytes(StandardCharsets.UTF_8));
             trace = path;
         } catch (IOException e) {
-            Agent.say("cannot write the trace to " + e.getMessage() + "; the game runs without one");
+            Agent.say("cannot write the trace to " + (e instanceof FileNotFoundException ? "" : path + ": ")
+                    + e.getMessage() + "; the game runs without one");
         }
     }
 

@@ -5,6 +5,9 @@ import java.util.function.ObjIntConsumer;
 
 /** A handler or a task that must hear of it when its mailbox cancels it, as a future's must. */
 public final class Cancellable implements ObjIntConsumer<Object>, Runnable {
+    /** What the timeline calls it. */
+    final String name = Labels.ofFuture();
+
     private final ObjIntConsumer<Object> handler;
     private final Runnable onCancel;
 
@@ -21,11 +24,6 @@ public final class Cancellable implements ObjIntConsumer<Object>, Runnable {
     @Override
     public void run() {
         handler.accept(null, 0);
-    }
-
-    /** What the timeline and diagnostics name. */
-    static Object unwrap(Object handler) {
-        return handler instanceof Cancellable ? ((Cancellable) handler).handler : handler;
     }
 
     /** Tells a handler or a task, if it wants to know. */

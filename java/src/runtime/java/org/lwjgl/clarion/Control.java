@@ -1,6 +1,7 @@
 package org.lwjgl.clarion;
 
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 
 /**
  * The runtime as the loader-independent part of the API sees it, through reflection and in JDK types alone.
@@ -45,9 +46,22 @@ public final class Control {
     }
 
     public static synchronized void setDiagnostics(boolean on) {
+        Labels.followsObjects |= on;
         Labels.diagnosing = on;
         Native.setDiagnostics(on);
         noteObservers();
+    }
+
+    /** {@code jarFinder} gives the jar of a class by its name. */
+    public static synchronized void reportErrors(UnaryOperator<String> jarFinder) {
+        Labels.followsObjects = true;
+        Errors.switchOn(jarFinder);
+    }
+
+    public static void markFrame() {
+        if (Labels.tracing) {
+            Native.markFrame();
+        }
     }
 
     public static synchronized void startTrace(String path) throws IOException {

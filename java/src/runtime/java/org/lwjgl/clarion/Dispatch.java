@@ -137,6 +137,10 @@ public final class Dispatch {
                 Thread.currentThread().setContextClassLoader(contextLoader);
             } else if (operation == Wire.WAKE) {
                 Inbox.wake((int) a);
+            } else if (operation == Wire.NOTE_SITE) {
+                Errors.noteSite(b);
+            } else if (operation == Wire.REPORT_ERROR) {
+                Errors.reportFromRust(Messages.text(a), b);
             } else if (operation == Wire.NAME_THREAD) {
                 Native.openFeed(Thread.currentThread().getName());
             } else {

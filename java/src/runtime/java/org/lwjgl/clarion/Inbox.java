@@ -241,8 +241,7 @@ public final class Inbox {
     }
 
     private int addWitnessed(Tracked event, Source source, Object handler, boolean isRouted) {
-        int flags = !Labels.isObserved ? 0 : Wire.OF_HANDLER | Labels.ofSite(Cancellable.unwrap(handler))
-                | (Labels.tracing && source.isProfiled ? Wire.PROFILED : 0);
+        int flags = !Labels.isObserved ? 0 : Wire.OF_HANDLER | Labels.ofSite(handler);
         Wait wait = Wait.obtainForWitness(event, source, handler, isRouted);
         if (wait == null) {
             return Wait.INVALID_EVENT;

@@ -9,6 +9,7 @@ public final class Labels extends ClassValue<Integer> {
     static volatile boolean diagnosing;
     /** Whether one of those is on, or a hook is set. */
     static volatile boolean isObserved;
+    static volatile boolean followsObjects;
 
     private static final Labels CLASSES = new Labels();
     private static final Map<String, Integer> TEXTS = new HashMap<>();
@@ -16,23 +17,39 @@ public final class Labels extends ClassValue<Integer> {
     private Labels() {
     }
 
-    public static boolean isTracing() {
-        return tracing;
+    public static boolean isDiagnosing() {
+        return diagnosing;
+    }
+
+    /** Whether objects' lives are or were followed, for diagnostics or for errors. */
+    public static boolean followsObjects() {
+        return followsObjects;
     }
 
     /** The bits that a tag gains while diagnostics are on. */
     public static int ofSite(Object handler) {
-        return diagnosing ? of(name(handler.getClass()) + ", registered at " + caller()) << Wire.SITE_SHIFT : 0;
+        return diagnosing ? describe(handler) << Wire.SITE_SHIFT : 0;
     }
 
     /** The bits that a handler's result gains while a trace is recorded. */
     static int ofClass(Object handler) {
-        return tracing ? CLASSES.get(Cancellable.unwrap(handler).getClass()) << Wire.LABEL_SHIFT : 0;
+        return !tracing ? 0 : (handler instanceof Cancellable
+                ? of(((Cancellable) handler).name) : CLASSES.get(handler.getClass())) << Wire.LABEL_SHIFT;
+    }
+
+    /** A future has no handler of the game's, so it is named after the line that made it. */
+    static String ofFuture() {
+        return tracing ? "future of " + Sites.first(new Throwable()) : "future";
     }
 
     @Override
     protected Integer computeValue(Class<?> handler) {
         return of(name(handler));
+    }
+
+    private static int describe(Object handler) {
+        String name = handler instanceof Cancellable ? "a future" : name(handler.getClass());
+        return of(name + ", registered at " + Sites.first(new Throwable()));
     }
 
     private static synchronized int of(String text) {
@@ -42,16 +59,5 @@ public final class Labels extends ClassValue<Integer> {
     /** A lambda's class ends in an address, which differs from run to run. */
     private static String name(Class<?> handler) {
         return handler.getName().replaceFirst("/.*", "");
-    }
-
-    private static String caller() {
-        for (StackTraceElement frame : new Throwable().getStackTrace()) {
-            String name = frame.getClassName();
-            boolean isLwjgl = name.startsWith("org.lwjgl.open") || name.startsWith("org.lwjgl.clarion.");
-            if (!isLwjgl && !name.endsWith("clarion.Mailbox") && !name.endsWith("clarion.Futures")) {
-                return frame.toString();
-            }
-        }
-        return "an unknown place";
     }
 }

@@ -117,6 +117,14 @@ public final class Native {
     public static native void stopTrace();
     public static native void openFeed(String threadName);
     public static native void drained(long began, int count);
+    public static native void markFrame();
+    public static native void nameQueue(int serial, String name);
+    public static native void reportErrors();
+    // `frames` has one on each line.
+    public static native void reportError(String heading, String detail, String frames);
+    public static native void reportLeak(String what, String frame);
+    public static native void noteMade(long object);
+    public static native void noteReleased(long object, String kind);
     public static native long setNativeHook(int id, long function, long argument);
     public static native long setListener(int id, Object listener);
     public static native void clearHook(int id);

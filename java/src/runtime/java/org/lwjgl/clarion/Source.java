@@ -9,7 +9,7 @@ public final class Source {
     public final int contextSerial;
     /** 0 if there is none. Such an event is never asked after: one made from an OpenGL fence may call OpenGL. */
     final long queue;
-    final int queueSerial;
+    public final int queueSerial;
     public final boolean isInOrder;
     public final boolean isProfiled;
     /** Only a driver's callback can tell that one of its events has succeeded. */

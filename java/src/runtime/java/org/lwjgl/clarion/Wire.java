@@ -16,9 +16,10 @@ public final class Wire {
     public static final int TELL_LISTENER = 9;
     public static final int ADOPT_THREAD = 10;
     public static final int NAME_THREAD = 11;
+    public static final int NOTE_SITE = 12;
+    public static final int REPORT_ERROR = 13;
     public static final int WITNESS = 8;
     public static final int PARKED = 24;
-    public static final int PROFILED = 64;
     public static final int HINTS = 128;
     public static final int OF_HANDLER = 256;
     public static final int IS_LATECOMER = 512;

@@ -6,6 +6,7 @@ import java.nio.IntBuffer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Transfers;
 import org.lwjgl.clarion.Wire;
@@ -158,7 +159,7 @@ final class CL10Wrappers {
         ByteBuffer mapped =
                 CL10.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, waitList, event, error);
         Transfers.look();
-        return mapped;
+        return ClarionLives.mapped(buffer, mapped);
     }
 
     static ByteBuffer clEnqueueMapImage(CLCommandQueue queue, CLMem image, int blocking, long flags,
@@ -167,7 +168,16 @@ final class CL10Wrappers {
         ByteBuffer mapped = CL10.clEnqueueMapImage(
                 queue, image, blocking, flags, origin, region, rowPitch, slicePitch, waitList, event, error);
         Transfers.look();
-        return mapped;
+        return ClarionLives.mapped(image, mapped);
+    }
+
+    static int clEnqueueUnmapMemObject(
+            CLCommandQueue queue, CLMem memory, ByteBuffer region, PointerBuffer waitList, PointerBuffer event) {
+        int error = CL10.clEnqueueUnmapMemObject(queue, memory, region, waitList, event);
+        if (error == CL10.CL_SUCCESS && Labels.followsObjects()) {
+            ClarionLives.unmapped(memory, region);
+        }
+        return error;
     }
 
     // A handler that runs after its context has ended may be given an event or a program that is gone.

@@ -2,6 +2,7 @@ package org.lwjgl.opencl;
 
 import java.nio.Buffer;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.Errors;
 
 /** See {@link CLWrappers}. */
 final class CL11Wrappers {
@@ -21,7 +22,7 @@ final class CL11Wrappers {
     static int clSetEventCallback(CLEvent event, int awaited, CLEventCallback handler) {
         event.checkValid();
         handler.checkValid();
-        return ClarionEvents.register(event, awaited, handler);
+        return Errors.check(ClarionEvents.register(event, awaited, handler), "clSetEventCallback");
     }
 
     static int clSetMemObjectDestructorCallback(CLMem buffer, CLMemObjectDestructorCallback handler) {

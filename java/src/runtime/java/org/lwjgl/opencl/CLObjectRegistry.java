@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.lwjgl.clarion.BriefLock;
 import org.lwjgl.clarion.Inbox;
+import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Source;
 import org.lwjgl.clarion.Table;
@@ -123,6 +124,9 @@ class CLObjectRegistry<T extends CLObjectChild<?>> extends Table {
     void registerObject(T object) {
         if (newestOrder == 0 && object.getParent() instanceof CLContext) {
             serialOf((CLContext) object.getParent());
+        }
+        if (Labels.followsObjects()) {
+            ClarionLives.made(object);
         }
         long address = object.getPointerUnsafe();
         BriefLock.lock();

@@ -5,6 +5,7 @@ import org.lwjgl.BufferChecks;
 import org.lwjgl.LWJGLUtil;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.Native;
 
 /**
@@ -22,7 +23,11 @@ final class ClarionAnswers {
     /** A {@code clGet*Info} of the game's, with LWJGL's checks. The driver answers unless the object is gone. */
     static int ask(
             CLObjectChild<CLContext> object, int topic, long device, int name, ByteBuffer value, PointerBuffer size) {
-        if (LWJGLUtil.DEBUG && !(object instanceof CLEvent && ClarionEvents.isAlive((CLEvent) object))) {
+        boolean isChecked = LWJGLUtil.DEBUG || Errors.areOn();
+        if (isChecked && !(object instanceof CLEvent && ClarionEvents.isAlive((CLEvent) object))) {
+            if (Errors.areOn() && !isGone(object)) {
+                Errors.report("a released " + (object instanceof CLEvent ? "event" : "program") + " in a query", "");
+            }
             object.checkValid();
         }
         if (value != null) {

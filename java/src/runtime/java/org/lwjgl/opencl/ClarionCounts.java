@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.clarion.BriefLock;
+import org.lwjgl.clarion.Errors;
+import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Leftovers;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Tracked;
@@ -14,15 +16,16 @@ import org.lwjgl.clarion.Transfers;
  * that OpenCL allows may be one too many. The driver hears only of those that Java's count covers.
  */
 enum ClarionCounts {
-    CONTEXT(CLCapabilities.clRetainContext, CLCapabilities.clReleaseContext, CL10.CL_INVALID_CONTEXT),
-    QUEUE(CLCapabilities.clRetainCommandQueue, CLCapabilities.clReleaseCommandQueue, CL10.CL_INVALID_COMMAND_QUEUE),
-    BUFFER(CLCapabilities.clRetainMemObject, CLCapabilities.clReleaseMemObject, CL10.CL_INVALID_MEM_OBJECT),
-    SAMPLER(CLCapabilities.clRetainSampler, CLCapabilities.clReleaseSampler, CL10.CL_INVALID_SAMPLER),
-    PROGRAM(CLCapabilities.clRetainProgram, CLCapabilities.clReleaseProgram, CL10.CL_INVALID_PROGRAM),
-    KERNEL(CLCapabilities.clRetainKernel, CLCapabilities.clReleaseKernel, CL10.CL_INVALID_KERNEL),
-    EVENT(CLCapabilities.clRetainEvent, CLCapabilities.clReleaseEvent, CL10.CL_INVALID_EVENT),
-    DEVICE(CLCapabilities.clRetainDevice, CLCapabilities.clReleaseDevice, CL10.CL_INVALID_DEVICE),
-    EXT_DEVICE(CLCapabilities.clRetainDeviceEXT, CLCapabilities.clReleaseDeviceEXT, CL10.CL_INVALID_DEVICE);
+    CONTEXT("context", CLCapabilities.clRetainContext, CLCapabilities.clReleaseContext, CL10.CL_INVALID_CONTEXT),
+    QUEUE("queue", CLCapabilities.clRetainCommandQueue, CLCapabilities.clReleaseCommandQueue,
+            CL10.CL_INVALID_COMMAND_QUEUE),
+    BUFFER("buffer", CLCapabilities.clRetainMemObject, CLCapabilities.clReleaseMemObject, CL10.CL_INVALID_MEM_OBJECT),
+    SAMPLER("sampler", CLCapabilities.clRetainSampler, CLCapabilities.clReleaseSampler, CL10.CL_INVALID_SAMPLER),
+    PROGRAM("program", CLCapabilities.clRetainProgram, CLCapabilities.clReleaseProgram, CL10.CL_INVALID_PROGRAM),
+    KERNEL("kernel", CLCapabilities.clRetainKernel, CLCapabilities.clReleaseKernel, CL10.CL_INVALID_KERNEL),
+    EVENT("event", CLCapabilities.clRetainEvent, CLCapabilities.clReleaseEvent, CL10.CL_INVALID_EVENT),
+    DEVICE("device", CLCapabilities.clRetainDevice, CLCapabilities.clReleaseDevice, CL10.CL_INVALID_DEVICE),
+    EXT_DEVICE("device", CLCapabilities.clRetainDeviceEXT, CLCapabilities.clReleaseDeviceEXT, CL10.CL_INVALID_DEVICE);
 
     /**
      * The objects whose last release is under way. As on stock they are valid until it returns, since handlers that run
@@ -30,11 +33,13 @@ enum ClarionCounts {
      */
     private static final List<CLObject> ENDING = new ArrayList<>();
 
+    private final String noun;
     private final long retainFunction;
     private final long releaseFunction;
     private final int invalid;
 
-    ClarionCounts(long retainFunction, long releaseFunction, int invalid) {
+    ClarionCounts(String noun, long retainFunction, long releaseFunction, int invalid) {
+        this.noun = noun;
         this.retainFunction = retainFunction;
         this.releaseFunction = releaseFunction;
         this.invalid = invalid;
@@ -45,6 +50,9 @@ enum ClarionCounts {
         BufferChecks.checkFunctionAddress(retainFunction);
         int error = call(retainFunction, object.getPointer());
         if (error == CL10.CL_SUCCESS) {
+            if (!object.isValid()) {
+                ClarionLives.addressIsTaken(object.getPointerUnsafe());
+            }
             BriefLock.lock();
             try {
                 boolean wasValid = object.isValid();
@@ -60,6 +68,14 @@ enum ClarionCounts {
     }
 
     int release(CLObjectChild<?> object) {
+        int error = countOff(object);
+        if (error != CL10.CL_SUCCESS && Errors.areOn()) {
+            Errors.check(error, (object.isValid() ? "releasing the " : "one release too many of the ") + noun);
+        }
+        return error;
+    }
+
+    private int countOff(CLObjectChild<?> object) {
         BufferChecks.checkFunctionAddress(releaseFunction);
         int references;
         Tracked takenOver = null;
@@ -85,6 +101,7 @@ enum ClarionCounts {
     }
 
     private int endEvent(CLEvent event, Tracked takenOver) {
+        noteEnding(event);
         if (takenOver != null) {
             takenOver.passToRustIfDue(event.getParent().getPointerUnsafe());
             return CL10.CL_SUCCESS;
@@ -102,6 +119,7 @@ enum ClarionCounts {
     private int end(CLObjectChild<?> object) {
         try {
             releaseChildren(object);
+            noteEnding(object);
             return call(releaseFunction, object.getPointerUnsafe());
         } finally {
             BriefLock.lock();
@@ -119,6 +137,12 @@ enum ClarionCounts {
         Tracked entry = object.release() > 0 || this == CONTEXT ? null : registryOf(object).trackedUnderLock(object);
         return entry != null && entry.release(this == EVENT && ((CLEvent) object).getCLCommandQueue() != null)
                 ? entry : null;
+    }
+
+    private void noteEnding(CLObject object) {
+        if (Labels.followsObjects()) {
+            ClarionLives.ending(object, noun);
+        }
     }
 
     /** In LWJGL's order. */
@@ -151,9 +175,12 @@ enum ClarionCounts {
 
     private void releaseAll(CLObjectRegistry<? extends CLObjectChild<?>> children) {
         for (CLObjectChild<?> child : children.objects()) {
+            if (Labels.followsObjects()) {
+                ClarionLives.leaked(child, noun);
+            }
             boolean isLeft = true;
             while (isLeft) {
-                isLeft = release(child) == CL10.CL_SUCCESS && child.isValid();
+                isLeft = countOff(child) == CL10.CL_SUCCESS && child.isValid();
             }
         }
     }

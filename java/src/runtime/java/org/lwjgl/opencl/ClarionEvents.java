@@ -35,7 +35,7 @@ public final class ClarionEvents {
                 return error;
             }
         }
-        int tag = Labels.ofSite(handler) | (Labels.isTracing() && isProfiled(queue) ? Wire.PROFILED : 0);
+        int tag = Labels.ofSite(handler);
         long token = Tokens.take();
         Slots.put(token, handler, event);
         return Dispatch.watchEvent(token, event.isValid() ? tag : tag | Wire.KEEPS_EVENT, event.getPointerUnsafe(),
@@ -67,6 +67,10 @@ public final class ClarionEvents {
 
     public static boolean isRoutedTo(CLContext context, Inbox inbox) {
         return context.isValid() && context.getCLEventRegistry().route == inbox;
+    }
+
+    public static void nameQueue(CLCommandQueue queue, String name) {
+        Native.nameQueue(sourceOf(queue.getParent(), queue).queueSerial, name);
     }
 
     public static boolean isProfiled(CLCommandQueue queue) {
@@ -118,6 +122,7 @@ public final class ClarionEvents {
      */
     static int announce(int error, CLCommandQueue queue, PointerBuffer event) {
         if (error == CL10.CL_SUCCESS && event != null) {
+            ClarionLives.addressIsTaken(event.get(event.position()));
             queue.getCLEventRegistry().announce(event.get(event.position()), queue);
         }
         return error;

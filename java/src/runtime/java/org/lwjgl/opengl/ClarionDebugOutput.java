@@ -2,6 +2,7 @@ package org.lwjgl.opengl;
 
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.clarion.Labels;
@@ -17,10 +18,13 @@ public final class ClarionDebugOutput {
     static final int AMD = 2;
 
     private static final Map<ContextCapabilities, ClarionDebugOutput> CONTEXTS = new WeakHashMap<>();
+    private static final AtomicBoolean HAS_TOLD_OF_NO_OUTPUT = new AtomicBoolean();
 
     /** For each extension, the token that the driver has, or 0. */
     private final long[] tokens = new long[3];
     private int mailbox;
+    /** The driver then calls Clarion also while the game has no handler. */
+    private boolean reportsErrors;
 
     private ClarionDebugOutput() {
     }
@@ -74,11 +78,34 @@ public final class ClarionDebugOutput {
             Native.routeHandler(context.mailbox, token);
         }
         // The three extensions' functions take the same arguments, so one of LWJGL's natives serves for all.
-        GL43.nglDebugMessageCallback(token == 0 ? 0 : trampoline, token, function);
+        GL43.nglDebugMessageCallback(token == 0 && !context.reportsErrors ? 0 : trampoline, token, function);
         // Only now, so that the old handler lives for as long as the driver has it.
         if (token != context.tokens[extension]) {
             context.tokens[extension] = token;
             keeper.accept(token);
+        }
+    }
+
+    /** Turns synchronous debug output on, the first time that a context is current. */
+    static void reportErrors() {
+        ClarionDebugOutput context = current();
+        if (context.reportsErrors) {
+            return;
+        }
+        context.reportsErrors = true;
+        ContextCapabilities has = GLContext.getCapabilities();
+        if (has.OpenGL43 || has.GL_KHR_debug) {
+            GL43.nglDebugMessageCallback(CallbackUtil.getDebugCallbackKHR(), 0, has.glDebugMessageCallback);
+            GL11.glEnable(GL43.GL_DEBUG_OUTPUT);
+            GL11.glEnable(GL43.GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        } else if (has.GL_ARB_debug_output) {
+            GL43.nglDebugMessageCallback(CallbackUtil.getDebugOutputCallbackARB(), 0, has.glDebugMessageCallbackARB);
+            GL11.glEnable(ARBDebugOutput.GL_DEBUG_OUTPUT_SYNCHRONOUS_ARB);
+        } else if (has.GL_AMD_debug_output) {
+            GL43.nglDebugMessageCallback(CallbackUtil.getDebugOutputCallbackAMD(), 0, has.glDebugMessageCallbackAMD);
+        } else if (!HAS_TOLD_OF_NO_OUTPUT.getAndSet(true)) {
+            System.err.println("Clarion: this OpenGL context has no debug output, so its errors are not reported; "
+                    + "that needs KHR_debug, ARB_debug_output or AMD_debug_output");
         }
     }
 

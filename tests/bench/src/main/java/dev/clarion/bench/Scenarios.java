@@ -135,6 +135,9 @@ final class Scenarios {
         add("hooks", "An event callback with idle hooks, and beside a library built without them",
                 withoutHooks(CLARION), CLARION).repeated(3).onOneJdk();
         add("hooks-mailbox", "The same through a mailbox", withoutHooks(MAILBOX), MAILBOX).repeated(2).onOneJdk();
+        add("traced-kernels", "A pipeline of small kernels under a trace, over one with none",
+                new Contender("traced", "lwjgl2.Traced").withAgent().as("traced", "-Dbench.turn=20"))
+                .on(Driver.POCL).batch(500).measuring(Measure.OVERHEAD).repeated(3).onOneJdk();
         // Inline, so that on two cores the trace's writer has one to itself.
         add("trace", "An inline event callback while a trace is recorded", CLARION,
                 STOCK.withAgent("recording", "=trace=" + TraceFile.NAME)).senders(0).onOneJdk();

@@ -34,9 +34,13 @@ final class CountingKernel {
     }
 
     CLEvent enqueue() {
-        Util.checkCLError(CL10.clEnqueueNDRangeKernel(rig.queue, kernel, 1, null, size, size, null, rig.eventId));
-        enqueued++;
+        enqueue(rig.eventId);
         return rig.newestEvent();
+    }
+
+    void enqueue(PointerBuffer event) {
+        Util.checkCLError(CL10.clEnqueueNDRangeKernel(rig.queue, kernel, 1, null, size, size, null, event));
+        enqueued++;
     }
 
     void verify() {

@@ -13,7 +13,7 @@ public final class Trial {
     static final long WARM_UP_MILLIS = Long.getLong("bench.warmUp");
     static final long SLICE_MILLIS = Long.getLong("bench.slice");
     static final int SLICES = 5;
-    private static final int TURN_MILLIS = 4;
+    private static final int TURN_MILLIS = Integer.getInteger("bench.turn", 4);
 
     private Trial() {}
 

@@ -17,6 +17,7 @@ import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.StormyGame;
 import dev.clarion.suite.rig.Threads;
 import dev.clarion.suite.rig.Trace;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -24,17 +25,17 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLEventCallback;
 
-/** The agent's trace is a valid file however the game ends, and a mistake in the options never stops the game. */
+/** The agent's trace is a valid file however the game ends. */
 class TraceFileTest {
     private static final int CALLBACKS = 100;
 
@@ -84,12 +85,14 @@ class TraceFileTest {
         assertTrue(trace.events("C").stream().anyMatch(it -> it.get("name").asText().equals("dropped records")));
     }
 
-    @ParameterizedTest
-    @CsvSource({"trace=no such folder/at all/trace.json,no such folder", "colour=blue,colour", "trace=,trace"})
-    void aMistakenOptionIsNamedAndTheGameRuns(String options, String named) {
-        String output = Child.withAgentOptions(options, Game.class, 1, Exit.RETURN).succeeds();
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aWriteThatFailsIsReportedAtOnceAndLeavesAFileThatLoads() throws IOException {
+        Path file = folder.resolve("trace.json");
+        String output = Child.withAgentOptions("trace=" + file, FillsTheDisk.class).withFilesUpTo(3 << 20).succeeds();
         assertEquals(1, Child.messages(output).size(), output);
-        assertMentions(Child.messages(output).get(0), named);
+        assertMentions(output.substring(0, output.indexOf("the game goes on")), file.toString());
+        assertTrue(new Trace(file).events("X").size() > 1000);
     }
 
     private static void assertComplete(Trace trace) {
@@ -116,6 +119,23 @@ class TraceFileTest {
                 threads.complete();
             }
             assertEquals(callbacks, Clarion.statistics().delivered(Kind.EVENT));
+        }
+    }
+
+    static final class FillsTheDisk {
+        public static void main(String[] arguments) {
+            Game.play(20_000);
+            Await.until("the writer to give up", () -> Stream.of(new File("/proc/self/task").listFiles())
+                    .noneMatch(FillsTheDisk::isWriter));
+            System.out.println("the game goes on");
+        }
+
+        private static boolean isWriter(File task) {
+            try {
+                return Files.readAllLines(task.toPath().resolve("comm")).contains("Clarion trace");
+            } catch (IOException ended) {
+                return false;
+            }
         }
     }
 

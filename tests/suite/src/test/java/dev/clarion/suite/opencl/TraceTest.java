@@ -9,8 +9,13 @@ import static org.lwjgl.opencl.CL10.*;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.clarion.Clarion;
+import dev.clarion.EventTimes;
+import dev.clarion.Futures;
 import dev.clarion.Hook;
 import dev.clarion.Kind;
+import dev.clarion.Queues;
+import dev.clarion.Timeline;
+import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.HookLog;
 import dev.clarion.suite.rig.MailboxFixture;
@@ -18,14 +23,19 @@ import dev.clarion.suite.rig.OneShot;
 import dev.clarion.suite.rig.Renamed;
 import dev.clarion.suite.rig.Trace;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLEvent;
 
@@ -59,8 +69,8 @@ class TraceTest extends MailboxFixture {
     void hasAnArrowFromEachRegistrationToItsCallback() throws IOException {
         for (int i = 0; i < 20; i++) OneShot.COMMAND.provoke(rig, census, this::noteThread);
         Trace trace = finish();
-        assertEquals(20, arrowEnds(trace, "s", "register").size());
-        assertEquals(arrowEnds(trace, "s", "register"), arrowEnds(trace, "f", "callback"));
+        assertEquals(20, arrowEnds(trace, "s", "registered", "register").size());
+        assertEquals(arrowEnds(trace, "s", "registered", "register"), arrowEnds(trace, "f", "registered", "callback"));
     }
 
     @Test
@@ -78,24 +88,67 @@ class TraceTest extends MailboxFixture {
     }
 
     @Test
-    void showsCommandsOfProfilingQueuesOnTheirOwnTracksAndOnTheSameClock() throws IOException {
-        Driver.assumeQueriesInHandlers();
-        Driver.skipOn(Driver.SCRIPTED, "the scripted driver keeps no times");
-        for (long properties : new long[] {CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROFILING_ENABLE, 0}) {
+    void leadsFromEachEnqueueToItsCommandAndOnToItsHandler() throws IOException {
+        Driver.assumeDeviceTimes();
+        for (long properties : new long[] {CL_QUEUE_PROFILING_ENABLE, 0}) {
             CLCommandQueue queue = rig.newQueue(properties);
+            if (properties == 0) Timeline.nameQueue(queue, "terrain \"ü\"");
             CLEvent gate = rig.userEvent();
-            for (int i = 0; i < 5; i++) listen(rig.upload(queue, gate), this::noteThread);
+            for (int i = 0; i < 3; i++) listen(rig.upload(queue, gate), this::noteThread);
+            for (int i = 0; i < 2; i++) mailbox.onComplete(rig.upload(queue, gate), (event, status) -> noteThread());
             rig.open(gate);
             check(clFinish(queue));
+            Await.drained(2, mailbox);
         }
         Trace trace = finish();
         List<JsonNode> commands = trace.slices("command");
-        assertEquals(10, commands.size());
-        assertEquals(2, commands.stream().map(trace::track).distinct().count());
-        double lastCallback = trace.slices("callback").stream().mapToDouble(Trace::start).max().getAsDouble();
-        for (JsonNode command : commands) {
-            assertTrue(Trace.start(command) >= 0 && Trace.start(command) <= lastCallback, command::toString);
-        }
+        assertEquals(new HashSet<>(Arrays.asList("OpenCL queue 1", "terrain \"ü\"")),
+                commands.stream().map(trace::track).collect(toSet()));
+        for (JsonNode command : commands) assertEquals(64, command.at("/args/bytes").asInt());
+        assertEquals(10, arrowEnds(trace, "s", "enqueued", "enqueue").size());
+        assertEquals(arrowEnds(trace, "s", "enqueued", "enqueue"), arrowEnds(trace, "f", "enqueued", "command"));
+        assertEquals(10, arrowEnds(trace, "s", "ended", "command").size());
+        assertEquals(arrowEnds(trace, "s", "ended", "command"), arrowEnds(trace, "f", "ended", "callback"));
+    }
+
+    @Test
+    void aQueueFromBeforeTheTraceShowsItsEnqueues() throws IOException {
+        rig.finishedUpload();
+        Trace trace = finish();
+        assertEquals(singletonList("WriteBuffer"), trace.names("enqueue"));
+        assertEquals(64, trace.slices("enqueue").get(0).at("/args/bytes").asInt());
+        assertEquals(singletonList("clFinish"), trace.names("blocked"));
+    }
+
+    @Test
+    void theGamesQueriesAnswerAsWithoutATrace() throws IOException {
+        CLCommandQueue queue = rig.newQueue(0);
+        CLEvent gate = rig.userEvent();
+        CLEvent traced = rig.upload(queue, gate);
+        int references = traced.getInfoInt(CL_EVENT_REFERENCE_COUNT);
+        Clarion.stopTrace();
+        assertEquals(rig.upload(gate).getInfoInt(CL_EVENT_REFERENCE_COUNT), references);
+        rig.open(gate);
+        check(clFinish(queue));
+        ByteBuffer value = BufferUtils.createByteBuffer(8);
+        check(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, value, null));
+        assertEquals(CL_PROFILING_INFO_NOT_AVAILABLE,
+                clGetEventProfilingInfo(traced, CL_PROFILING_COMMAND_END, value, null));
+        assertEquals(0, value.getLong(0));
+        assertFalse(Queues.isProfilingEnabled(queue) || EventTimes.of(traced).hasTimes());
+    }
+
+    @Test
+    void showsFramesAndNamesAFutureAfterTheGamesLine() throws Exception {
+        Timeline.markFrame();
+        mailbox.await(Futures.of(rig.finishedUpload(), mailbox), Await.LIMIT_SECONDS, TimeUnit.SECONDS);
+        Timeline.markFrame();
+        Await.result(Futures.of(rig.finishedUpload(), Runnable::run));
+        Timeline.markFrame();
+        Trace trace = finish();
+        assertEquals(2, trace.slices("frame").size());
+        assertEquals(2, trace.callbackNames().size());
+        for (String name : trace.callbackNames()) assertMentions(name, "showsFramesAndNames", "TraceTest.java:");
     }
 
     @Test
@@ -141,8 +194,8 @@ class TraceTest extends MailboxFixture {
     }
 
     /** The ids of the flow events that lie in a slice of the category, which is how a viewer binds them. */
-    private static Set<JsonNode> arrowEnds(Trace trace, String phase, String category) {
-        return trace.events(phase).stream()
+    private static Set<JsonNode> arrowEnds(Trace trace, String phase, String name, String category) {
+        return trace.arrowEnds(phase, name).stream()
                 .filter(end -> trace.slices(category).stream().anyMatch(slice -> Trace.encloses(slice, end)))
                 .map(end -> end.required("id")).collect(toSet());
     }

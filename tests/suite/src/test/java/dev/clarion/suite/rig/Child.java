@@ -65,6 +65,17 @@ public final class Child {
         return this;
     }
 
+    /** On Linux. */
+    public Child withFilesUpTo(int bytes) {
+        launcher.addAll(Arrays.asList("prlimit", "--fsize=" + bytes));
+        return this;
+    }
+
+    public Child inFolder(Path folder) {
+        builder.directory(folder.toFile());
+        return this;
+    }
+
     public String succeeds() {
         return endsWith(0);
     }

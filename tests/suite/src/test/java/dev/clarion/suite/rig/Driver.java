@@ -26,6 +26,10 @@ public enum Driver {
         skipOn(SCRIPTED, "the scripted driver does not read sources");
     }
 
+    public static void assumeDeviceTimes() {
+        assumeFalse(is(SCRIPTED, RUSTICL, CLOVER), "this driver keeps no times");
+    }
+
     public static void assumeNativeKernels() {
         assumeFalse(is(NVIDIA, RUSTICL, CLOVER), "this driver has no native kernels");
     }

@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
 final class JniWarnings {
     /**
      * LWJGL and JDK 8 leave exceptions unchecked after their own variadic calls. Rust can make only the forms that end
-     * in A, so complaints about the others are not about Clarion.
+     * in A, so complaints about the others are not about Clarion. Nor are those about the JDK's list of classes.
      */
-    private static final Pattern WARNING =
-            Pattern.compile("in native method(?!.* from Call\\w+MethodV?\\b)|JNI local refs|Calling other JNI");
+    private static final Pattern WARNING = Pattern.compile("in native method(?!.* from Call\\w+MethodV?\\b)"
+            + "|JNI local refs(?!.*\\R.*sun\\.instrument\\.)|Calling other JNI");
     private static final String LOG = System.getProperty("suite.vmLog", "")
             .replace("%p", "pid" + ManagementFactory.getRuntimeMXBean().getName().split("@")[0]);
     private static int checked;

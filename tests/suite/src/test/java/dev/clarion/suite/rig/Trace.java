@@ -41,8 +41,16 @@ public final class Trace {
         return events("X").stream().filter(slice -> slice.path("cat").asText().equals(category)).collect(toList());
     }
 
+    public List<JsonNode> arrowEnds(String phase, String name) {
+        return events(phase).stream().filter(end -> end.get("name").asText().equals(name)).collect(toList());
+    }
+
     public List<String> callbackNames() {
-        return slices("callback").stream().map(slice -> slice.get("name").asText()).collect(toList());
+        return names("callback");
+    }
+
+    public List<String> names(String category) {
+        return slices(category).stream().map(slice -> slice.get("name").asText()).collect(toList());
     }
 
     /** The name of the track that an event lies on. */

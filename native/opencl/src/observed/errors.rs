@@ -1,0 +1,56 @@
+//! Which of a call's outcomes are errors of the game's, and what the driver has to say of them.
+
+use opencl3::error_codes::{
+    CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_DEVICE_NOT_FOUND, CL_INVALID_VALUE,
+    CL_KERNEL_ARG_INFO_NOT_AVAILABLE, CL_LINK_PROGRAM_FAILURE, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS,
+};
+use opencl3::program::{CL_BUILD_ERROR, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_DEVICES};
+
+use super::arguments::Arguments;
+use super::listener::{error_name, listener};
+use super::released;
+use crate::driver::{self, Id};
+use crate::handle::{Handle, Program};
+
+pub fn check_handles(arguments: &Arguments) {
+    if let Some(kind) = arguments.handles().find_map(released::kind_of) {
+        listener().error(&format!("a released {kind} in {}", arguments.function), "", None);
+    }
+}
+
+/// `made` is the call's result, if that is an object.
+pub fn check_outcome(arguments: &Arguments, code: i32, made: Id) {
+    let function = arguments.function;
+    let built = if function == "clLinkProgram" { Some(made) } else { arguments.get(b'p').map(|it| it as Id) };
+    let may_have_log =
+        [CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE].contains(&code);
+    // SAFETY: the driver has just built the program for the game.
+    let log = built.filter(|&it| it != 0 && may_have_log).and_then(|it| log_of_failure(unsafe { Handle::new(it) }));
+    // Intel returns success from a failed build that has a callback.
+    let code = if code == CL_SUCCESS && log.is_some() { CL_BUILD_PROGRAM_FAILURE } else { code };
+    if code != CL_SUCCESS && !is_healthy(function, code) {
+        listener().error(&format!("{} in {function}", error_name(code)), &log.unwrap_or_default(), None);
+    }
+}
+
+/// The answers to a program that is finding out what there is.
+fn is_healthy(function: &str, code: i32) -> bool {
+    matches!(code, CL_DEVICE_NOT_FOUND | CL_PLATFORM_NOT_FOUND_KHR | CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        || code == CL_INVALID_VALUE && matches!(function, "clGetDeviceInfo" | "clGetPlatformInfo")
+}
+
+/// The logs of the devices for which the build has failed, if any.
+fn log_of_failure(program: Handle<Program>) -> Option<String> {
+    let log = |device: Id| {
+        let ask = |name| {
+            // SAFETY: the program is alive, and the driver writes no more than it has room for.
+            move |room, value, size| unsafe {
+                driver::clGetProgramBuildInfo(program.id(), device, name, room, value, size)
+            }
+        };
+        let text = || driver::list::<u8>(ask(CL_PROGRAM_BUILD_LOG)).unwrap_or_default();
+        (driver::number(ask(CL_PROGRAM_BUILD_STATUS)) == Ok(CL_BUILD_ERROR))
+            .then(|| String::from_utf8_lossy(&text()).trim_end_matches('\0').to_string())
+    };
+    program.list(CL_PROGRAM_DEVICES).ok()?.into_iter().filter_map(log).reduce(|all, next| all + "\n" + &next)
+}

@@ -1,0 +1,11 @@
+//! Watches an unmodified game's calls, for the timeline, the summary and error reports. With all of them off, a call
+//! costs a load and a branch.
+
+mod arguments;
+mod call;
+pub mod commands;
+pub mod disguise;
+mod errors;
+pub mod listener;
+pub mod released;
+pub(crate) mod table;

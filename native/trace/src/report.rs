@@ -1,0 +1,111 @@
+//! What Clarion says on standard error: errors as they come, and counts of errors and leaks at exit.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::Mutex;
+
+use clarion_core::lock;
+
+/// Of each kind of tally. Further ones are only counted.
+const MOST_DISTINCT: usize = 200;
+/// Of a driver's text.
+const MOST_LINES: usize = 40;
+const LONGEST_LINE: usize = 400;
+
+/// Counts by what happened and where: the game's frames, one to a line.
+#[derive(Default)]
+struct Tally {
+    distinct: BTreeMap<(String, String), u64>,
+    others: u64,
+}
+
+static ERRORS: Mutex<Tally> = Mutex::new(Tally { distinct: BTreeMap::new(), others: 0 });
+static LEAKS: Mutex<Tally> = Mutex::new(Tally { distinct: BTreeMap::new(), others: 0 });
+
+pub fn say(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints an error the first time that it comes from this place.
+pub fn error(heading: &str, detail: &str, frames: &str) {
+    let (is_new, others) = {
+        let errors = &mut *lock(&ERRORS);
+        (errors.count(heading, frames), errors.others)
+    };
+    if is_new && others == 0 {
+        say(&describe(heading, detail, frames));
+    } else if is_new && others == 1 {
+        say(&format!("Clarion: after {MOST_DISTINCT} distinct errors, further ones are only counted\n"));
+    }
+}
+
+pub fn leak(what: &str, frame: &str) {
+    lock(&LEAKS).count(what, frame);
+}
+
+pub fn error_counts() -> String {
+    lock(&ERRORS).text("errors", "at")
+}
+
+pub fn leak_counts() -> String {
+    lock(&LEAKS).text("leaked", "made at")
+}
+
+/// Names and a driver's text may hold anything, and must not forge a line or drive the terminal.
+pub fn printable(text: &str) -> String {
+    let escaped = |it: char| if it.is_control() { it.escape_default().to_string() } else { it.to_string() };
+    text.chars().take(LONGEST_LINE).map(escaped).collect()
+}
+
+fn describe(heading: &str, detail: &str, frames: &str) -> String {
+    let lines: Vec<_> = detail.lines().filter(|line| !line.trim().is_empty()).collect();
+    let shown = lines.iter().take(MOST_LINES).map(|line| format!("    {}\n", printable(&line.replace('\t', "    "))));
+    let more = (lines.len() > MOST_LINES).then(|| format!("    ({} more lines)\n", lines.len() - MOST_LINES));
+    let frames = frames.lines().map(|frame| format!("    at {}\n", printable(frame)));
+    std::iter::once(format!("Clarion: {}\n", printable(heading))).chain(shown).chain(more).chain(frames).collect()
+}
+
+impl Tally {
+    /// Returns whether it is not among those that are kept, or was not until now.
+    fn count(&mut self, what: &str, frames: &str) -> bool {
+        let (key, has_room) = ((what.to_string(), frames.to_string()), self.distinct.len() < MOST_DISTINCT);
+        let is_new = !self.distinct.contains_key(&key);
+        *if is_new && !has_room { &mut self.others } else { self.distinct.entry(key).or_default() } += 1;
+        is_new
+    }
+
+    fn text(&self, title: &str, preposition: &str) -> String {
+        let mut rows: Vec<_> = self.distinct.iter().collect();
+        rows.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+        let line = |((what, frames), count): (&(String, String), _)| {
+            let frame = printable(frames.lines().next().unwrap_or("an unknown place"));
+            format!("Clarion: {title}: {count} x {}, {preposition} {frame}\n", printable(what))
+        };
+        let others = (self.others > 0).then(|| format!("Clarion: {title}: {} x others\n", self.others));
+        rows.into_iter().map(line).chain(others).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped_and_letters_kept() {
+        assert_eq!(printable("Grüße\n\u{1b}[2J"), "Grüße\\n\\u{1b}[2J");
+    }
+
+    #[test]
+    fn a_drivers_text_cannot_forge_a_line_or_flood() {
+        let text = describe("an error", &"Clarion: forged\n".repeat(1000), "game.Main.main(Main.java:3)");
+        assert_eq!(text.lines().filter(|line| line.starts_with("Clarion: ")).count(), 1);
+        assert_eq!(text.lines().count(), MOST_LINES + 3);
+    }
+
+    #[test]
+    fn a_tally_is_bounded_and_loses_no_count() {
+        let mut tally = Tally::default();
+        (0..1000).for_each(|index| _ = tally.count("an error", &(index % 500).to_string()));
+        assert_eq!((tally.distinct.len(), tally.distinct.values().sum::<u64>() + tally.others), (MOST_DISTINCT, 1000));
+    }
+}
