@@ -20,7 +20,7 @@ use opencl3::program::{
 
 use crate::driver::{self, Id, Outcome};
 use crate::handle::{Event, Handle, Owned, Program};
-use crate::observed::disguise;
+use crate::secret_profiling;
 
 /// Which `clGet*Info` is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +122,7 @@ unsafe fn ask_driver(object: Id, topic: Topic, name: u32, room: usize, value: *m
     unsafe {
         match topic {
             Topic::Event => driver::clGetEventInfo(object, name, room, value, size),
-            Topic::Profiling if disguise::hides_times(Handle::new(object)) => CL_PROFILING_INFO_NOT_AVAILABLE,
+            Topic::Profiling if secret_profiling::hides_times(Handle::new(object)) => CL_PROFILING_INFO_NOT_AVAILABLE,
             Topic::Profiling => driver::clGetEventProfilingInfo(object, name, room, value, size),
             Topic::Program => driver::clGetProgramInfo(object, name, room, value, size),
             Topic::Build(device) => driver::clGetProgramBuildInfo(object, device, name, room, value, size),

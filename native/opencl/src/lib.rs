@@ -21,6 +21,7 @@ pub mod programs;
 mod queue_poller;
 pub mod queues;
 pub mod quirks;
+mod secret_profiling;
 pub mod subject;
 pub mod transfers;
 pub mod user_events;

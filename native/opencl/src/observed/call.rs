@@ -66,7 +66,10 @@ fn after(arguments: &Arguments, own: Id, queue: Option<Arc<Queue>>, began: u64, 
     let has_blocked = blocks(arguments);
     match queue.filter(|_| code == CL_SUCCESS) {
         Some(queue) => enqueued(arguments, own, &queue, call, has_blocked),
-        None if has_blocked && began != 0 => listener().blocked(arguments.function, call),
+        // A transfer that the driver has refused did not block.
+        None if has_blocked && began != 0 && arguments.place(b'b').is_none() => {
+            listener().blocked(arguments.function, call)
+        }
         None => {}
     }
     if matches!(arguments.function, "clCreateUserEvent" | "clCreateEventFromGLsyncKHR") {

@@ -1,24 +1,17 @@
 //! Observing turns profiling on and retains events. The game's own queries answer as if it did neither.
 
-use std::sync::Mutex;
-
-use clarion_core::lock;
-use once_cell::sync::Lazy;
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES, CL_QUEUE_REFERENCE_COUNT};
 use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 use opencl3::error_codes::{CL_PROFILING_INFO_NOT_AVAILABLE, CL_SUCCESS};
-use opencl3::event::{CL_EVENT_COMMAND_QUEUE, CL_EVENT_REFERENCE_COUNT};
+use opencl3::event::CL_EVENT_REFERENCE_COUNT;
 use opencl3::memory::CL_MEM_REFERENCE_COUNT;
-use rustc_hash::FxHashSet;
 
 use super::arguments::Arguments;
 use super::commands;
 use super::listener::{Interest, wants_times};
 use crate::driver::Id;
-use crate::handle::{Event, Handle};
-
-/// The queues that only Clarion asked to profile. One stays until its address is reused, as its events may outlive it.
-static PROFILED_IN_SECRET: Lazy<Mutex<FxHashSet<Id>>> = Lazy::new(Mutex::default);
+use crate::handle::Handle;
+use crate::secret_profiling;
 
 /// What to create a queue with.
 pub(crate) fn queue_properties(games: u64) -> u64 {
@@ -26,18 +19,8 @@ pub(crate) fn queue_properties(games: u64) -> u64 {
 }
 
 pub(crate) fn note_queue(queue: Id, is_profiled_in_secret: bool) {
-    if is_profiled_in_secret {
-        Interest::Disguise.switch(true);
-        lock(&PROFILED_IN_SECRET).insert(queue);
-    } else if Interest::Disguise.is_on() {
-        lock(&PROFILED_IN_SECRET).remove(&queue);
-    }
-}
-
-/// Whether the game must be told that the event has no times.
-pub(crate) fn hides_times(event: Handle<Event>) -> bool {
-    let is_secret = |queue| lock(&PROFILED_IN_SECRET).contains(&queue);
-    Interest::Disguise.is_on() && event.number(CL_EVENT_COMMAND_QUEUE).is_ok_and(is_secret)
+    is_profiled_in_secret.then(|| Interest::Disguise.switch(true));
+    secret_profiling::note_new_queue(queue, is_profiled_in_secret);
 }
 
 pub(super) fn asks_for_references(arguments: &Arguments) -> bool {
@@ -50,7 +33,7 @@ pub(super) fn asks_for_references(arguments: &Arguments) -> bool {
 pub(super) fn refusal(arguments: &Arguments) -> Option<i32> {
     let event = arguments.get(b'h').filter(|&event| event != 0 && arguments.function == "clGetEventProfilingInfo")?;
     // SAFETY: the game is passing the event to the driver.
-    hides_times(unsafe { Handle::new(event as Id) }).then_some(CL_PROFILING_INFO_NOT_AVAILABLE)
+    secret_profiling::hides_times(unsafe { Handle::new(event as Id) }).then_some(CL_PROFILING_INFO_NOT_AVAILABLE)
 }
 
 /// Corrects the answer that the driver has just written.
@@ -60,7 +43,7 @@ pub(super) fn correct(arguments: &Arguments, code: i32) {
         return;
     };
     if code != CL_SUCCESS || value == 0 {
-    } else if name == CL_QUEUE_PROPERTIES && lock(&PROFILED_IN_SECRET).contains(&(object as Id)) {
+    } else if name == CL_QUEUE_PROPERTIES && secret_profiling::is_of_queue(object as Id) {
         let properties = value as *mut u64;
         // SAFETY: the driver has written a number of this size there.
         unsafe { properties.write_unaligned(properties.read_unaligned() & !CL_QUEUE_PROFILING_ENABLE) };

@@ -4,7 +4,7 @@
 mod arguments;
 mod call;
 pub mod commands;
-pub mod disguise;
+pub(crate) mod disguise;
 mod errors;
 pub mod listener;
 pub mod released;

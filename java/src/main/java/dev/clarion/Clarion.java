@@ -78,8 +78,8 @@ public final class Clarion {
 
     /**
      * Switches diagnostics, as the agent's option {@code diagnostics} does. While they are on, statistics have
-     * percentiles, and each registration takes a stack trace, so that a report at exit can say which handlers never
-     * ran.
+     * percentiles, and each registration takes a stack trace, so that the summary at exit can say what was
+     * leaked. Queues that are made from now on are profiled for that summary.
      *
      * @param on the new state
      */
@@ -89,7 +89,8 @@ public final class Clarion {
 
     /**
      * Starts a timeline, as the agent's option {@code trace=FILE} does. The file is Chrome trace JSON, which Perfetto
-     * opens; it is complete after {@link #stopTrace} or when the JVM exits.
+     * opens; it is complete after {@link #stopTrace} or when the JVM exits. Start it before the game makes its
+     * queues, or those without profiling show only their enqueues.
      *
      * @param file where to write; it is replaced
      * @throws IOException if it cannot be written

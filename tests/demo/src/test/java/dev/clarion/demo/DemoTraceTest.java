@@ -53,11 +53,13 @@ class DemoTraceTest {
 
     @Test
     void hasOneSliceForEachCommand() {
-        assertEquals(delivered, slices("command").size());
+        // A chunk is a kernel and a read.
+        assertEquals(2 * delivered, slices("command").size());
     }
 
     private static Set<JsonNode> flowIds(String phase) {
-        return events(phase, event -> true).stream().map(event -> event.required("id")).collect(Collectors.toSet());
+        return events(phase, event -> event.required("name").asText().equals("registered")).stream()
+                .map(event -> event.required("id")).collect(Collectors.toSet());
     }
 
     private static List<JsonNode> slices(String category) {

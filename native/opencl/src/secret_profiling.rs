@@ -1,0 +1,35 @@
+//! The queues that only Clarion asked to profile. The game's queries answer as if nobody had.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clarion_core::lock;
+use once_cell::sync::Lazy;
+use opencl3::event::CL_EVENT_COMMAND_QUEUE;
+use rustc_hash::FxHashSet;
+
+use crate::driver::Id;
+use crate::handle::{Event, Handle};
+
+/// One stays until its address is reused, as its events may outlive it.
+static QUEUES: Lazy<Mutex<FxHashSet<Id>>> = Lazy::new(Mutex::default);
+static WAS_ANY: AtomicBool = AtomicBool::new(false);
+
+pub fn note_new_queue(queue: Id, is_secret: bool) {
+    if is_secret {
+        WAS_ANY.store(true, Relaxed);
+        lock(&QUEUES).insert(queue);
+    } else if WAS_ANY.load(Relaxed) {
+        lock(&QUEUES).remove(&queue);
+    }
+}
+
+pub fn is_of_queue(queue: Id) -> bool {
+    WAS_ANY.load(Relaxed) && lock(&QUEUES).contains(&queue)
+}
+
+/// Whether the game must be told that the event has no times.
+pub fn hides_times(event: Handle<Event>) -> bool {
+    WAS_ANY.load(Relaxed) && event.number(CL_EVENT_COMMAND_QUEUE).is_ok_and(is_of_queue)
+}
