@@ -6,6 +6,7 @@ use std::time::Duration;
 use clarion_core::contain;
 
 use crate::host::{self, host};
+use crate::observed::commands;
 use crate::{alarm, context_end, contexts, events, queue_poller, user_events};
 
 const PAUSE: Duration = Duration::from_millis(50);
@@ -32,4 +33,5 @@ fn look(pollers_step: &mut u64) -> usize {
         + silent.map(|profile| events::find_failures(profile.serial, true)).sum::<usize>()
         + usize::from(queue_poller::look(pollers_step))
         + context_end::look()
+        + commands::look()
 }

@@ -43,6 +43,16 @@ pub fn leak(what: &str, frame: &str) {
     lock(&LEAKS).count(what, frame);
 }
 
+/// The game has come to release it after all.
+pub fn withdraw_leak(what: &str, frame: &str) {
+    let (leaks, key) = (&mut *lock(&LEAKS), (what.to_string(), frame.to_string()));
+    match leaks.distinct.get_mut(&key) {
+        Some(1) => _ = leaks.distinct.remove(&key),
+        Some(count) => *count -= 1,
+        None => leaks.others = leaks.others.saturating_sub(1),
+    }
+}
+
 pub fn error_counts() -> String {
     lock(&ERRORS).text("errors", "at")
 }

@@ -38,7 +38,8 @@ natives! {
     /// Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
     fn setHelper(owner: JClass<'a>, descriptor: JString<'a>, helper: JObject<'a>) -> () {
         let kind: RuntimeFieldSignature = text(jni, &descriptor)?.parse()?;
-        jni.with_env(|env| Ok(env.set_static_field(&owner, jni_str!("util"), kind.field_signature(), (&helper).into())?))
+        let name = jni_str!("util");
+        jni.with_env(|env| Ok(env.set_static_field(&owner, name, kind.field_signature(), (&helper).into())?))
     }
     fn addUnclaimedEvent(context: u64, queue: u64, event: u64, order: u64) -> () {
         Ok(contexts::add_unclaimed_event(context, queue, event, order))

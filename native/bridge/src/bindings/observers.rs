@@ -37,7 +37,12 @@ natives! {
     fn reportError(heading: JString<'a>, detail: JString<'a>, frames: JString<'a>) -> () {
         Ok(report::error(&text(jni, &heading)?, &text(jni, &detail)?, &text(jni, &frames)?))
     }
-    fn reportLeak(what: JString<'a>, frame: JString<'a>) -> () { Ok(report::leak(&text(jni, &what)?, &text(jni, &frame)?)) }
+    fn reportLeak(what: JString<'a>, frame: JString<'a>) -> () {
+        Ok(report::leak(&text(jni, &what)?, &text(jni, &frame)?))
+    }
+    fn withdrawLeak(what: JString<'a>, frame: JString<'a>) -> () {
+        Ok(report::withdraw_leak(&text(jni, &what)?, &text(jni, &frame)?))
+    }
     fn noteMade(object: u64) -> () { Ok(released::remove(object)) }
     fn noteReleased(object: u64, kind: JString<'a>) -> () { Ok(released::add(object, &text(jni, &kind)?)) }
 

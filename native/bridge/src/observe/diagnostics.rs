@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use clarion_opencl::observed::commands;
 use clarion_opencl::observed::listener::Interest;
 use clarion_opencl::user_events;
 use clarion_trace::percentiles::Durations;
@@ -57,5 +58,12 @@ pub fn report() -> String {
     let unset = Some(user_events::left_unset()).filter(|&count| count > 0).map(|count| {
         format!("Clarion: never set: {count} x a user event that was released while a command or native code had it\n")
     });
-    [summary::text(), report::leak_counts()].into_iter().chain(leaks.iter().map(line)).chain(unset).collect()
+    let unfinished = Some(commands::unfinished()).filter(|&count| count > 0).map(|count| {
+        format!("Clarion: not timed: {count} x a command that had not ended when its context or the game did\n")
+    });
+    [summary::text(), unfinished.unwrap_or_default(), report::leak_counts()]
+        .into_iter()
+        .chain(leaks.iter().map(line))
+        .chain(unset)
+        .collect()
 }

@@ -72,7 +72,7 @@ intercepts! {
     fn clReleaseContext(context: Id) -> i32 {
         match contexts::count_release(context) {
             Some(profile) => {
-                commands::conclude(Some(profile.serial));
+                commands::conclude(profile.serial);
                 context_end::release_last(Owned::new(context), profile)
             }
             None => driver::clReleaseContext(context),

@@ -67,8 +67,12 @@ impl<'a> Arguments<'a> {
     pub fn handles(&self) -> impl Iterator<Item = Id> {
         let named = self.letters.bytes().zip(self.words.iter()).filter(|(letter, _)| b"hqkip".contains(letter));
         let listed = (0..self.number(b'n').unwrap_or(0) as usize).map_while(|index| self.read(b'l', index));
-        let argument = (self.get(b'z') == Some(size_of::<Id>())).then(|| self.read(b'v', 0)).flatten();
-        named.map(|(_, &word)| word as Id).chain(listed).chain(argument)
+        named.map(|(_, &word)| word as Id).chain(listed).chain(self.kernel_argument())
+    }
+
+    /// What `clSetKernelArg` sets, if that has the size of a handle.
+    pub fn kernel_argument(&self) -> Option<Id> {
+        (self.get(b'z') == Some(size_of::<Id>())).then(|| self.read(b'v', 0)).flatten()
     }
 
     /// Of a command that the driver has accepted.

@@ -45,8 +45,9 @@ fn before(arguments: &mut Arguments, extras: &mut Extras) -> (Option<Arc<Queue>>
     if wants_errors {
         errors::check_handles(arguments);
     }
-    if arguments.function == "clReleaseMemObject" || disguise::asks_for_references(arguments) {
-        // An event of Clarion's may be holding the object.
+    let needs_object_free = arguments.function == "clReleaseMemObject" || arguments.place(b'p').is_some();
+    if needs_object_free || disguise::asks_for_references(arguments) {
+        // An event of Clarion's may be holding the object, or a kernel of the program.
         commands::collect();
     }
     let queue = arguments.get(b'q').filter(|_| wants_errors || wants_times()).and_then(|it| queues::find(it as Id));

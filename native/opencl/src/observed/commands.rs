@@ -1,5 +1,5 @@
-//! The observed commands that have not been seen to end. No thread of Clarion's asks after them: the game's own do, a
-//! batch at a time, and after each call that blocks.
+//! The observed commands that have not been seen to end. The game's own threads ask after them, a batch at a time and
+//! after each call that blocks. The watcher takes what they leave, since an event may keep the game's objects alive.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -13,6 +13,7 @@ use opencl3::event::{CL_COMPLETE, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listener::{Interest, error_name, listener, wants_times};
+use crate::alarm;
 use crate::contexts::Profile;
 use crate::driver::{self, Id};
 use crate::handle::{Event, Owned};
@@ -52,6 +53,9 @@ struct Logs {
 }
 
 static LOGS: Lazy<Mutex<Logs>> = Lazy::new(Mutex::default);
+/// Held while commands are taken out, so that whoever collects last finds none in another thread's hands.
+static COLLECTING: Mutex<()> = Mutex::new(());
+static GIVEN_UP: AtomicU64 = AtomicU64::new(0);
 /// The command of each event that the game was given, until another event has its address.
 static NUMBERS: Lazy<Mutex<FxHashMap<Id, u64>>> = Lazy::new(Mutex::default);
 
@@ -107,37 +111,57 @@ pub(super) fn follow(queue: &Queue, command: Command, event: Owned<Event>, is_ga
         drop(logs);
         return collect();
     }
+    let was_empty = log.pending.is_empty();
     log.pending.push_back(Pending { command, event, is_games, call });
     is_games.then(|| logs.retained.insert(id));
     logs.added += 1;
     let is_due = logs.added >= BATCH || now.saturating_sub(logs.collected_at) > PAUSE_NANOS;
     drop(logs);
+    was_empty.then(alarm::keep_watching);
     is_due.then(collect);
 }
 
 /// Tells the listener of the commands that have ended, and lets go of their events.
 pub fn collect() {
-    let serials: Vec<u32> = {
-        let logs = &mut *lock(&LOGS);
-        if logs.by_queue.is_empty() {
-            return;
-        }
-        (logs.added, logs.collected_at) = (0, listener().now());
-        logs.by_queue.iter().filter(|(_, log)| !log.pending.is_empty()).map(|(&serial, _)| serial).collect()
-    };
     // Not every driver answers there, and an event that is released there may be its context's last holder.
-    if !host().is_in_callback() {
-        serials.into_iter().for_each(collect_from);
+    if Interest::Disguise.is_on() && !host().is_in_callback() {
+        collect_where(|_| true);
     }
 }
 
-/// Collects, and gives up on the commands that are left: in one context, which must be able to end, or in all.
-pub fn conclude(context: Option<u32>) {
+/// The same for the watcher. Returns how many queues are left for it.
+pub(crate) fn look() -> usize {
+    let may_ask = |log: &Log| !log.context.quirks.is_for_one_thread;
+    if !Interest::Disguise.is_on() {
+        return 0;
+    }
+    collect_where(may_ask);
+    lock(&LOGS).by_queue.values().filter(|log| may_ask(log) && !log.pending.is_empty()).count()
+}
+
+/// How many commands have not been seen to end, or never will be.
+pub fn unfinished() -> u64 {
+    GIVEN_UP.load(Relaxed) + lock(&LOGS).by_queue.values().map(|log| log.pending.len() as u64).sum::<u64>()
+}
+
+fn collect_where(is_wanted: impl Fn(&Log) -> bool) {
+    let _alone = lock(&COLLECTING);
+    let serials: Vec<u32> = {
+        let logs = &mut *lock(&LOGS);
+        (logs.added, logs.collected_at) = (0, listener().now());
+        logs.by_queue.iter().filter(|(_, log)| is_wanted(log) && !log.pending.is_empty()).map(|(&it, _)| it).collect()
+    };
+    serials.into_iter().for_each(collect_from);
+}
+
+/// Collects, and gives up on the commands that are left: their context must be able to end.
+pub(crate) fn conclude(context: u32) {
     collect();
     let _released_outside_the_lock: Vec<_> = {
         let Logs { by_queue, retained, .. } = &mut *lock(&LOGS);
-        let gone: Vec<_> = by_queue.extract_if(|_, log| context.is_none_or(|it| it == log.context.serial)).collect();
+        let gone: Vec<_> = by_queue.extract_if(|_, log| log.context.serial == context).collect();
         gone.iter().flat_map(|(_, log)| &log.pending).for_each(|it| _ = retained.remove(&it.event.handle().id()));
+        GIVEN_UP.fetch_add(gone.iter().map(|(_, log)| log.pending.len() as u64).sum(), Relaxed);
         gone
     };
 }

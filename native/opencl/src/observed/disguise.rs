@@ -4,7 +4,9 @@ use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES, CL_
 use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 use opencl3::error_codes::{CL_PROFILING_INFO_NOT_AVAILABLE, CL_SUCCESS};
 use opencl3::event::CL_EVENT_REFERENCE_COUNT;
+use opencl3::kernel::CL_KERNEL_REFERENCE_COUNT;
 use opencl3::memory::CL_MEM_REFERENCE_COUNT;
+use opencl3::program::CL_PROGRAM_REFERENCE_COUNT;
 
 use super::arguments::Arguments;
 use super::commands;
@@ -24,8 +26,14 @@ pub(crate) fn note_queue(queue: Id, is_profiled_in_secret: bool) {
 }
 
 pub(super) fn asks_for_references(arguments: &Arguments) -> bool {
-    let counts =
-        [CL_EVENT_REFERENCE_COUNT, CL_QUEUE_REFERENCE_COUNT, CL_CONTEXT_REFERENCE_COUNT, CL_MEM_REFERENCE_COUNT];
+    let counts = [
+        CL_EVENT_REFERENCE_COUNT,
+        CL_QUEUE_REFERENCE_COUNT,
+        CL_CONTEXT_REFERENCE_COUNT,
+        CL_MEM_REFERENCE_COUNT,
+        CL_KERNEL_REFERENCE_COUNT,
+        CL_PROGRAM_REFERENCE_COUNT,
+    ];
     arguments.number(b'?').is_some_and(|name| counts.contains(&name))
 }
 

@@ -1,10 +1,15 @@
 //! Which of a call's outcomes are errors of the game's, and what the driver has to say of them.
 
+use std::hash::BuildHasher;
+
 use opencl3::error_codes::{
     CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_DEVICE_NOT_FOUND, CL_INVALID_VALUE,
     CL_KERNEL_ARG_INFO_NOT_AVAILABLE, CL_LINK_PROGRAM_FAILURE, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS,
 };
-use opencl3::program::{CL_BUILD_ERROR, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_DEVICES};
+use opencl3::program::{
+    CL_BUILD_ERROR, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_DEVICES, CL_PROGRAM_SOURCE,
+};
+use rustc_hash::FxBuildHasher;
 
 use super::arguments::Arguments;
 use super::listener::{error_name, listener};
@@ -15,6 +20,8 @@ use crate::handle::{Handle, Program};
 pub fn check_handles(arguments: &Arguments) {
     if let Some(kind) = arguments.handles().find_map(released::kind_of) {
         listener().error(&format!("a released {kind} in {}", arguments.function), "", None);
+    } else if let Some((place, kind)) = arguments.get(b'k').and_then(|kernel| released::argument_of(kernel as Id)) {
+        listener().error(&format!("a released {kind} as argument {place} in {}", arguments.function), "", None);
     }
 }
 
@@ -25,11 +32,17 @@ pub fn check_outcome(arguments: &Arguments, code: i32, made: Id) {
     let may_have_log =
         [CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE].contains(&code);
     // SAFETY: the driver has just built the program for the game.
-    let log = built.filter(|&it| it != 0 && may_have_log).and_then(|it| log_of_failure(unsafe { Handle::new(it) }));
-    // Intel returns success from a failed build that has a callback.
-    let code = if code == CL_SUCCESS && log.is_some() { CL_BUILD_PROGRAM_FAILURE } else { code };
-    if code != CL_SUCCESS && !is_healthy(function, code) {
-        listener().error(&format!("{} in {function}", error_name(code)), &log.unwrap_or_default(), None);
+    let built = built.filter(|&it| it != 0 && may_have_log).map(|it| unsafe { Handle::<Program>::new(it) });
+    if let Some((program, log)) = built.and_then(|program| Some((program, log_of_failure(program)?))) {
+        // Intel returns success from a failed build that has a callback.
+        let name = error_name(if code == CL_SUCCESS { CL_BUILD_PROGRAM_FAILURE } else { code });
+        // One line of the game's often builds many sources, and each has its own log.
+        let source = FxBuildHasher.hash_one(program.list::<u8>(CL_PROGRAM_SOURCE).unwrap_or_default()) as u32;
+        listener().error(&format!("{name} in {function} (source {source:08x})"), &log, None);
+    } else if code != CL_SUCCESS && !is_healthy(function, code) {
+        listener().error(&format!("{} in {function}", error_name(code)), "", None);
+    } else if let Some((kernel, place)) = arguments.get(b'h').zip(arguments.number(b'x')) {
+        released::note_argument(kernel as Id, place, arguments.kernel_argument());
     }
 }
 

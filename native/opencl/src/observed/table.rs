@@ -9,6 +9,7 @@
 //! | `z`, `r` | a size in bytes; a region, in pixels if there is an image and else in bytes |
 //! | `d`, `g`, `s` | a kernel's dimensions, global size and local size |
 //! | `?`, `v` | what a query asks, and where the answer goes; `v` after `z` is a kernel's argument |
+//! | `x` | the place of that argument |
 //! | `_` | anything else |
 //!
 //! Each argument is an integer or a pointer, so all are passed on as words.
@@ -81,7 +82,7 @@ table! {
     (a b c): clGetPlatformIDs "___" clCreateKernel "h_E" clEnqueueWaitForEvents "hnl" clGetGLObjectInfo "h__"
         clSetMemObjectDestructorCallback "h__" clSetMemObjectDestructorAPPLE "h__" clSetPrintfCallback "h__"
         clCreateEventFromGLsyncKHR "h_E";
-    (a b c d): clCreateCommandQueue "hh_E" clSetKernelArg "h_zv" clCreateKernelsInProgram "h___"
+    (a b c d): clCreateCommandQueue "hh_E" clSetKernelArg "hxzv" clCreateKernelsInProgram "h___"
         clEnqueueMarkerWithWaitList "qnle" clEnqueueBarrierWithWaitList "qnle" clCreateFromGLBuffer "h__E"
         clCreateFromGLRenderbuffer "h__E";
     (a b c d e): clGetDeviceIDs "_____" clCreateContextFromType "____E" clCreateBuffer "h___E" clCreateSubBuffer "h___E"

@@ -20,8 +20,10 @@ final class Options {
             "\\s*$|\\s*[,;][,;\\s]*(?:$|" + KNOWN + "\\s*(?:$|[=,;\\s]))|(?:\\s+" + KNOWN + ")+\\s*(?:$|[=,;])";
     private static final String OPTION = "[,;\\s]*(?:(?i:trace)\\s*=\\s*(?:(" + QUOTED + ")(?=$|[,;\\s])"
             + "|(.*?)(?=" + NEXT + "))|([^,;\\s=]*\\s*=\\s*[^,;\\s]*|[^,;\\s]+))";
-    /** A path whose end may be meant as further options. */
-    private static final String DOUBTFUL = "(.*?)((?:[,;\\s]+[\\w-]+(?:=[\\w-]*)?)+)";
+    /** A file's name, and what follows its extension. */
+    private static final String AFTER_JSON = "(?i)(.*\\.json)[,;:&+|\\s]([^/\\\\]*)";
+    /** A name whose end may be meant as further options. */
+    private static final String DOUBTFUL = "(?i).*(?:[,;]\\s*[\\w-]+(?:=[\\w-]*)?|\\s-+\\w+|\\s(?:diagn|err)\\w*)|[=\"'].*";
 
     private final Instrumentation instrumentation;
     private String trace;
@@ -31,12 +33,16 @@ final class Options {
     /** Reports what it cannot use, and keeps the rest. */
     Options(String text, Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
-        for (Matcher option = Pattern.compile(OPTION).matcher(unquoted(text)); option.find();) {
+        String file = null;
+        for (Matcher option = Pattern.compile(OPTION).matcher(withoutOuterQuotes(text)); option.find();) {
             if (option.group(3) != null) {
                 setSwitch(option.group(3));
             } else {
-                beginTrace(option.group(1) != null ? path(option.group(1)) : unquotedPath(option.group(2)));
+                file = option.group(1) != null ? path(option.group(1)) : unquotedPath(option.group(2));
             }
+        }
+        if (file != null) {
+            beginTrace(new File(file));
         }
     }
 
@@ -79,19 +85,32 @@ final class Options {
     }
 
     /** Null if it is not clear which file is meant. */
-    private static String unquotedPath(String typed) {
-        Matcher parts = Pattern.compile(DOUBTFUL).matcher(typed);
-        if (!parts.matches()) {
-            return path(typed);
-        } else if (parts.group(1).matches(".*\\.[A-Za-z]\\w*")) {
-            ignore(parts.group(2).replaceFirst("[,;\\s]+", ""));
+    private String unquotedPath(String typed) {
+        Matcher parts = Pattern.compile(AFTER_JSON).matcher(typed);
+        if (parts.matches()) {
+            for (String option : parts.group(2).split("[,;:&+|\\s]+")) {
+                if (!option.isEmpty()) {
+                    setSwitch(option);
+                }
+            }
             return path(parts.group(1));
-        } else if (parts.group(2).matches("[\\w\\s-]*")) {
+        } else if (typed.isEmpty() || typed.matches(KNOWN)) {
+            Agent.say("the option trace= names no file; the game runs without a trace");
+            if (!typed.isEmpty()) {
+                setSwitch(typed);
+            }
+        } else if (typed.matches(DOUBTFUL)) {
+            Agent.say("cannot tell where the file's name ends in \"trace=" + typed
+                    + "\"; put the name in quotes. The game runs without a trace");
+        } else {
             return path(typed);
         }
-        Agent.say("cannot tell where the file's name ends in \"trace=" + typed
-                + "\"; put the name in quotes. The game runs without a trace");
         return null;
+    }
+
+    /** Quotes around the whole text, or around each option. */
+    private static String withoutOuterQuotes(String text) {
+        return text.trim().matches("(?:(?:\"[^\"]*\")[,;\\s]*)+") ? text.replace("\"", "") : unquoted(text);
     }
 
     private static void ignore(String option) {
@@ -101,14 +120,13 @@ final class Options {
     /**
      * Recording starts with LWJGL's first use. A bad path is reported now, and the file is valid if that never comes.
      */
-    private void beginTrace(String name) {
-        if (name == null || name.isEmpty()) {
-            if (name != null) {
-                Agent.say("the option trace= names no file; the game runs without a trace");
-            }
+    private void beginTrace(File file) {
+        String path = file.getAbsolutePath();
+        if (file.exists() && !file.isFile() && !file.isDirectory()) {
+            // A pipe's reader would take the first close for the end.
+            trace = path;
             return;
         }
-        String path = new File(name).getAbsolutePath();
         try (OutputStream out = new FileOutputStream(path)) {
             out.write("{\"traceEvents\":[],\"droppedRecords\":0}\n".getBytes(StandardCharsets.UTF_8));
             trace = path;

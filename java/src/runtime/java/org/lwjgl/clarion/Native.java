@@ -123,6 +123,7 @@ public final class Native {
     // `frames` has one on each line.
     public static native void reportError(String heading, String detail, String frames);
     public static native void reportLeak(String what, String frame);
+    public static native void withdrawLeak(String what, String frame);
     public static native void noteMade(long object);
     public static native void noteReleased(long object, String kind);
     public static native long setNativeHook(int id, long function, long argument);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.clarion.BriefLock;
-import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Leftovers;
 import org.lwjgl.clarion.Native;
@@ -69,8 +68,8 @@ enum ClarionCounts {
 
     int release(CLObjectChild<?> object) {
         int error = countOff(object);
-        if (error != CL10.CL_SUCCESS && Errors.areOn()) {
-            Errors.check(error, (object.isValid() ? "releasing the " : "one release too many of the ") + noun);
+        if (error != CL10.CL_SUCCESS && Labels.followsObjects()) {
+            ClarionLives.refused(object, noun, error);
         }
         return error;
     }

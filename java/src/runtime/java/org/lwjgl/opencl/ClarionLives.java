@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.Labels;
@@ -18,6 +19,8 @@ final class ClarionLives {
     private static final Map<CLObject, String> SITES = new IdentityHashMap<>();
     /** For each context, where the regions at each address were mapped. */
     private static final Map<CLContext, Map<Long, List<String>>> MAPPED = new IdentityHashMap<>();
+    /** Those that LWJGL released, each with the site that was reported as a leak, or null. */
+    private static final Map<CLObject, String> WITH_PARENT = new WeakHashMap<>();
 
     private ClarionLives() {
     }
@@ -40,11 +43,27 @@ final class ClarionLives {
 
     /** The game never released it, and LWJGL is about to, with its parent. */
     static void leaked(CLObject object, String kind) {
-        if (Labels.isDiagnosing()) {
-            synchronized (SITES) {
-                Native.reportLeak(kind, SITES.getOrDefault(object, ""));
+        synchronized (SITES) {
+            String site = Labels.isDiagnosing() ? SITES.getOrDefault(object, "") : null;
+            WITH_PARENT.put(object, site);
+            if (site != null) {
+                Native.reportLeak(kind, site);
             }
         }
+    }
+
+    /** The game's release has been refused. If LWJGL had released the object, it was no leak after all. */
+    static void refused(CLObject object, String kind, int error) {
+        boolean wentWithParent;
+        synchronized (SITES) {
+            wentWithParent = WITH_PARENT.containsKey(object);
+            String site = WITH_PARENT.remove(object);
+            if (site != null) {
+                Native.withdrawLeak(kind, site);
+            }
+        }
+        Errors.check(error, wentWithParent ? "releasing the " + kind + ", which LWJGL had released with its parent"
+                : (object.isValid() ? "releasing the " : "one release too many of the ") + kind);
     }
 
     /** Comes before the driver's release, after which another object may have the address. */

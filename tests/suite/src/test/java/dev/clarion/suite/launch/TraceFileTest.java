@@ -87,6 +87,18 @@ class TraceFileTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
+    void theAgentWritesOneDocumentIntoAPipe() throws Exception {
+        Path pipe = folder.resolve("pipe");
+        Path copy = folder.resolve("trace.json");
+        assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
+        Process reader = new ProcessBuilder("cat", pipe.toString()).redirectOutput(copy.toFile()).start();
+        Child.withAgentOptions("trace=" + pipe, Game.class, CALLBACKS, Exit.RETURN).succeeds();
+        assertEquals(0, reader.waitFor());
+        assertComplete(new Trace(copy));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
     void aWriteThatFailsIsReportedAtOnceAndLeavesAFileThatLoads() throws IOException {
         Path file = folder.resolve("trace.json");
         String output = Child.withAgentOptions("trace=" + file, FillsTheDisk.class).withFilesUpTo(3 << 20).succeeds();

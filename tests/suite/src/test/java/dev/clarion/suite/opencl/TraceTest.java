@@ -1,11 +1,13 @@
 package dev.clarion.suite.opencl;
 
 import static dev.clarion.suite.rig.Child.assertMentions;
+import static dev.clarion.suite.rig.Handlers.*;
 import static dev.clarion.suite.rig.Rig.*;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.lwjgl.opencl.CL10.*;
+import static org.lwjgl.opencl.CL11.*;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.clarion.Clarion;
@@ -21,6 +23,7 @@ import dev.clarion.suite.rig.HookLog;
 import dev.clarion.suite.rig.MailboxFixture;
 import dev.clarion.suite.rig.OneShot;
 import dev.clarion.suite.rig.Renamed;
+import dev.clarion.suite.rig.Rig;
 import dev.clarion.suite.rig.Trace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -38,6 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLEvent;
+import org.lwjgl.opencl.CLMem;
 
 /** What a trace that the game starts and stops contains. */
 class TraceTest extends MailboxFixture {
@@ -136,6 +140,19 @@ class TraceTest extends MailboxFixture {
                 clGetEventProfilingInfo(traced, CL_PROFILING_COMMAND_END, value, null));
         assertEquals(0, value.getLong(0));
         assertFalse(Queues.isProfilingEnabled(queue) || EventTimes.of(traced).hasTimes());
+    }
+
+    @Test
+    void theEventOfACommandKeepsNoBufferAlive() {
+        Driver.assumeThreads();
+        CLCommandQueue queue = rig.newQueue(0);
+        CLMem buffer = rig.buffer(64);
+        CLEvent gate = rig.userEvent();
+        check(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, BufferUtils.createByteBuffer(64), list(gate), null));
+        check(clSetMemObjectDestructorCallback(buffer, onDestroy(address -> noteThread())));
+        check(clReleaseMemObject(buffer) | clSetUserEventStatus(gate, CL_COMPLETE));
+        Rig.flush(queue);
+        assertNotNull(threads.awaitOne());
     }
 
     @Test

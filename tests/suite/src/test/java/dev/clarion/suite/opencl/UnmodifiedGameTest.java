@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.PointerWrapper;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLEvent;
@@ -60,7 +61,8 @@ class UnmodifiedGameTest {
         String line = "\\R    at .*Faulty.%s\\(UnmodifiedGameTest.java:\\d+\\) \\[\\w+\\]\\R";
         assertMatches(output, "Clarion: CL_INVALID_VALUE in clEnqueueReadBuffer" + String.format(line, "readTooFar"),
                 "errors: 500 x CL_INVALID_VALUE in clEnqueueReadBuffer, at .*readTooFar",
-                "CL_BUILD_PROGRAM_FAILURE in clBuildProgram\\R(    .*\\R)*    .*this is not a kernel",
+                "CL_BUILD_PROGRAM_FAILURE in clBuildProgram.*\\R(    .*\\R)*    .*this is not a kernel",
+                "    .*another fault", "the kernel, which LWJGL had released", "a released buffer as argument 0",
                 "CL_INVALID_MEM_OBJECT in one release too many of the buffer" + String.format(line, "releaseTwice"),
                 "a released queue in clFlush" + String.format(line, "useReleased"));
         if (!Driver.is(Driver.CLOVER, Driver.RUSTICL)) {
@@ -109,8 +111,16 @@ class UnmodifiedGameTest {
             rig.platform.getDevices(CL_DEVICE_TYPE_ACCELERATOR);
             CLMem buffer = rig.buffer(8);
             for (int i = 0; i < 500; i++) readTooFar(rig, buffer);
-            clBuildProgram(rig.program(BAD_SOURCE), rig.device, "", null);
+            for (String source : new String[] {BAD_SOURCE, "#error another fault"}) {
+                clBuildProgram(rig.program(source), rig.device, "", null);
+            }
+            CLProgram program = rig.program(GOOD_SOURCE);
+            check(clBuildProgram(program, rig.device, "", null));
+            CLKernel kernel = clCreateKernel(program, "mark", null).setArg(0, buffer);
+            retainUnseen("MemObject", buffer);
             releaseTwice(buffer);
+            check(clEnqueueTask(rig.queue, kernel, null, null) | clFinish(rig.queue) | clReleaseProgram(program));
+            clReleaseKernel(kernel);
             useReleased(rig);
             CLEvent gate = rig.userEvent();
             enqueueDoomed(rig, gate);
@@ -126,15 +136,18 @@ class UnmodifiedGameTest {
             clReleaseMemObject(buffer);
         }
 
-        /** A reference that LWJGL does not know of makes it harmless. */
         private static void useReleased(Rig rig) throws Exception {
             CLCommandQueue queue = rig.newQueue(0);
-            Method retain = CL10.class.getDeclaredMethod("nclRetainCommandQueue", long.class, long.class);
-            retain.setAccessible(true);
-            Object function = Stock.field("opencl.CLCapabilities", "clRetainCommandQueue").get(null);
-            retain.invoke(null, queue.getPointer(), function);
+            retainUnseen("CommandQueue", queue);
             clReleaseCommandQueue(queue);
             clFlush(queue);
+        }
+
+        /** A reference that LWJGL does not know of makes a use after the release harmless. */
+        private static void retainUnseen(String kind, PointerWrapper object) throws Exception {
+            Method retain = CL10.class.getDeclaredMethod("nclRetain" + kind, long.class, long.class);
+            retain.setAccessible(true);
+            retain.invoke(null, object.getPointer(), Stock.field("opencl.CLCapabilities", "clRetain" + kind).get(null));
         }
 
         private static void enqueueDoomed(Rig rig, CLEvent gate) {
