@@ -23,7 +23,8 @@ final class Options {
     /** A file's name, and what follows its extension. */
     private static final String AFTER_JSON = "(?i)(.*\\.json)[,;:&+|\\s]([^/\\\\]*)";
     /** A name whose end may be meant as further options. */
-    private static final String DOUBTFUL = "(?i).*(?:[,;]\\s*[\\w-]+(?:=[\\w-]*)?|\\s-+\\w+|\\s(?:diagn|err)\\w*)|[=\"'].*";
+    private static final String DOUBTFUL =
+            "(?i).*(?:[,;]\\s*[\\w-]+(?:=[\\w-]*)?|\\s-+\\w+|\\s(?:diagn|err)\\w*)|[=\"'].*";
 
     private final Instrumentation instrumentation;
     private String trace;
