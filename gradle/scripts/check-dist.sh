@@ -8,12 +8,12 @@ jar=$1
 shift
 unpacked=$(mktemp -d)
 trap 'rm -rf "$unpacked"' EXIT
-unzip -q "$jar" 'META-INF/clarion/native/*' -d "$unpacked"
+unzip -q "$jar" 'META-INF/clarion/*/native/*' -d "$unpacked"
 
 at_most() { printf '%s\n' "$1" "$2" | sort -CV; }
 
 for platform; do
-  folder=$unpacked/META-INF/clarion/native/$platform
+  folder=$(echo "$unpacked"/META-INF/clarion/*/native/"$platform")
   case $platform in
     linux-*)
       exports=$(llvm-nm --dynamic --defined-only --format=just-symbols "$folder/libclarion.so")

@@ -36,4 +36,4 @@ stage_for linux-aarch64
 # Maven Central has no natives of LWJGL's for this platform.
 cp "$root/usr/lib/jni/liblwjgl.so" "$stage/natives"
 cp "$root/usr/share/java/lwjgl.jar" "$stage"/lib/lwjgl-*.jar
-run_suite '' : "$jvm/bin/java" -- "$@"
+run_suite scripted "$stage/scripted" '' : "$jvm/bin/java" -- "$@"

@@ -45,9 +45,9 @@ suite_on() {
 }
 
 check_all() {
-  local jdk17 jdk25
-  jdk17=$(jdk_home 17) && jdk25=$(jdk_home 25) &&
-    run_gradle --continue check "-PtestJava=$jdk17" "-PnewestJava=$jdk25"
+  local jdk7 jdk17 jdk25
+  jdk7=$(jdk_home 7) && jdk17=$(jdk_home 17) && jdk25=$(jdk_home 25) &&
+    run_gradle --continue check "-Pjava7=$jdk7" "-PtestJava=$jdk17" "-PnewestJava=$jdk25"
 }
 
 step rustfmt cargo fmt --all --check

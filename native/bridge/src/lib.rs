@@ -23,13 +23,13 @@ use std::ffi::c_void;
 
 use jni::sys::{JNI_ERR, JNI_VERSION_1_8, JavaVM, jint};
 
-/// Binds the installer's natives. This is the library's only export.
+/// Binds the native that starts the runtime. This is the library's only export.
 ///
 /// # Safety
 /// For the JVM to call, with itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _reserved: *mut c_void) -> jint {
     // SAFETY: the JVM passes itself.
-    let bound = clarion_core::contain(|| unsafe { clarion_jvm::vm::remember(vm) }.map(bindings::bind_installer));
+    let bound = clarion_core::contain(|| unsafe { clarion_jvm::vm::remember(vm) }.map(bindings::bind_bootstrap));
     if matches!(bound, Some(Some(Ok(())))) { JNI_VERSION_1_8 } else { JNI_ERR }
 }

@@ -31,6 +31,11 @@ wire! {
     NOTE_SITE = 12;
     REPORT_ERROR = 13;
 
+    /// OpenGL's three extensions for debug output.
+    GL_KHR = 0;
+    GL_ARB = 1;
+    GL_AMD = 2;
+
     WITNESS = (Role::Witness as u32) << Tag::ROLE_SHIFT;
     PARKED = (Role::Parked as u32) << Tag::ROLE_SHIFT;
     HINTS = Tag::HINTS;

@@ -1,4 +1,7 @@
-//! The bodies of static methods that only pass their arguments on. They have no branch, and so need no stack map.
+//! Writes the bodies of static methods that only pass their arguments on. They have no branch, and so need no stack
+//! map. Of other bodies it reads only what they refer to.
+
+use crate::classfile::number_at;
 
 const ILOAD: u8 = 0x15;
 const IRETURN: u8 = 0xAC;
@@ -21,6 +24,32 @@ pub fn parameters_of(descriptor: &str) -> Vec<&str> {
         Some(parameter)
     })
     .collect()
+}
+
+/// The constants that a `Code` attribute's field accesses and calls name. `None` if it is not bytecode (JVMS 6.5).
+pub fn members_used_by(attribute: &[u8]) -> Option<Vec<u16>> {
+    let word = |bytes: &[u8], at: usize| Some(i32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
+    let code = attribute.get(8..)?.get(..usize::try_from(word(attribute, 4)?).ok()?)?;
+    let (mut at, mut members) = (0, Vec::new());
+    while let Some(&opcode) = code.get(at) {
+        if matches!(opcode, 0xB2..=0xB9) {
+            members.push(number_at(code, at + 1)?);
+        }
+        let table = (at + 4) & !3;
+        let count = |number: i32| usize::try_from(number).ok();
+        at = match opcode {
+            0x10 | 0x12 | 0x15..=0x19 | 0x36..=0x3A | 0xA9 | 0xBC => at + 2,
+            0x11 | 0x13 | 0x14 | 0x84 | 0x99..=0xA8 | 0xB2..=0xB8 | 0xBB | 0xBD | 0xC0 | 0xC1 | 0xC6 | 0xC7 => at + 3,
+            0xC5 => at + 4,
+            0xB9 | 0xBA | 0xC8 | 0xC9 => at + 5,
+            0xC4 => at + if code.get(at + 1) == Some(&0x84) { 6 } else { 4 },
+            0xAA => table + 16 + 4 * count(word(code, table + 8)?.checked_sub(word(code, table + 4)?)?)?,
+            0xAB => table + 8 + 8 * count(word(code, table + 4)?)?,
+            0xCA.. => return None,
+            _ => at + 1,
+        };
+    }
+    Some(members)
 }
 
 pub fn result_of(descriptor: &str) -> &str {

@@ -10,7 +10,10 @@ pub const SYNTHETIC: u16 = 0x1000;
 
 const UTF8: u8 = 1;
 const CLASS: u8 = 7;
+const STRING: u8 = 8;
+const FIELD_REF: u8 = 9;
 const METHOD_REF: u8 = 10;
+const INTERFACE_METHOD_REF: u8 = 11;
 const NAME_AND_TYPE: u8 = 12;
 
 pub type Result<T> = std::result::Result<T, String>;
@@ -48,7 +51,7 @@ pub struct ClassFile<'a> {
 
 impl<'a> ClassFile<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        Self::read(&mut Reader(bytes)).ok_or_else(|| "its class file is damaged".into())
+        Self::read(&mut Reader(bytes)).ok_or_else(|| "a class file is damaged, or in a format that is too new".into())
     }
 
     fn read(reader: &mut Reader<'a>) -> Option<Self> {
@@ -59,9 +62,9 @@ impl<'a> ClassFile<'a> {
             let tag = *reader.0.first()?;
             let length = match tag {
                 UTF8 => 3 + usize::from(number_at(reader.0, 1)?),
-                CLASS | 8 | 16 | 19 | 20 => 3,
+                CLASS | STRING | 16 | 19 | 20 => 3,
                 15 => 4,
-                3 | 4 | 9..=12 | 17 | 18 => 5,
+                3 | 4 | FIELD_REF..=NAME_AND_TYPE | 17 | 18 => 5,
                 5 | 6 => 9,
                 _ => return None,
             };
@@ -69,6 +72,9 @@ impl<'a> ClassFile<'a> {
             if matches!(tag, 5 | 6) {
                 pool.push(Cow::default());
             }
+        }
+        if pool.len() != count {
+            return None;
         }
         let start = reader.0;
         reader.take(6)?;
@@ -122,11 +128,26 @@ impl<'a> ClassFile<'a> {
     /// The methods of `owner` that this class refers to, each with its index in the pool.
     pub fn references_to(&self, owner: &str) -> Vec<(u16, Signature)> {
         let reference = |index| {
-            let (class, member) = self.pair(index, METHOD_REF)?;
-            let (name, descriptor) = self.pair(member, NAME_AND_TYPE).filter(|_| self.class_name(class) == owner)?;
-            Some((index, Signature { name: self.text(name).into(), descriptor: self.text(descriptor).into() }))
+            let (class, signature) = self.constant(index, METHOD_REF).and_then(|_| self.member(index))?;
+            (class == owner).then_some((index, signature))
         };
         (0..self.pool.len() as u16).filter_map(reference).collect()
+    }
+
+    /// The body of a method's `Code` attribute.
+    pub fn code_of<'m>(&self, method: &'m Method) -> Option<&'m [u8]> {
+        method.attributes.iter().find(|it| self.text(it.name) == "Code").map(|it| &*it.body)
+    }
+
+    /// The owner and the signature of the field or method that a constant refers to.
+    pub fn member(&self, index: u16) -> Option<(String, Signature)> {
+        let (class, member) =
+            [FIELD_REF, METHOD_REF, INTERFACE_METHOD_REF].iter().find_map(|&it| self.pair(index, it))?;
+        let (name, descriptor) = self.pair(member, NAME_AND_TYPE)?;
+        Some((
+            self.class_name(class),
+            Signature { name: self.text(name).into(), descriptor: self.text(descriptor).into() },
+        ))
     }
 
     pub fn add_text(&mut self, text: &str) -> u16 {
@@ -174,7 +195,7 @@ fn tagged(tag: u8, indices: &[u16]) -> Vec<u8> {
     std::iter::once(tag).chain(indices.iter().flat_map(|index| index.to_be_bytes())).collect()
 }
 
-fn number_at(bytes: &[u8], offset: usize) -> Option<u16> {
+pub(crate) fn number_at(bytes: &[u8], offset: usize) -> Option<u16> {
     Some(u16::from_be_bytes(*bytes.get(offset..)?.first_chunk()?))
 }
 

@@ -4,6 +4,7 @@
 mod attachment;
 pub mod boundary;
 mod bytecode;
+pub mod class_loading;
 pub mod classfile;
 mod companion;
 pub mod crossing;

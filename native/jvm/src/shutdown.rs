@@ -12,7 +12,7 @@ use crate::boundary::Result;
 use crate::entry::Caller;
 use crate::jvmti::{self, Jvmti};
 use crate::marks::{GATE, MARKS};
-use crate::{driver_calls, os};
+use crate::{class_loading, driver_calls, os};
 
 /// How long handlers that are running get to finish.
 const FOR_HANDLERS: Duration = Duration::from_millis(200);
@@ -24,7 +24,7 @@ static CONCLUDE: OnceCell<fn()> = OnceCell::new();
 /// Has `conclude` run once nothing enters Java any more.
 pub fn listen<C: Caller>(conclude: fn()) -> Result<()> {
     CONCLUDE.get_or_init(|| conclude);
-    jvmti::listen_for_death(vm_death::<C>)
+    jvmti::listen(vm_death::<C>, class_loading::hook)
 }
 
 extern "system" fn vm_death<C: Caller>(_: Jvmti, _jni: *mut c_void) {

@@ -7,8 +7,11 @@
 //! A method `prefix$after` runs after each stock method whose name has that prefix and whose descriptor fits. It is
 //! given the result, the stock method's first arguments, and its last ones from a `java.nio.Buffer` on, which stands
 //! for a buffer of any element type. It returns the result. A `prefix$before` beside it gets the same arguments first.
+//!
+//! What other mods have done to a stock class is carried over. If that is to a body that Clarion would never run, the
+//! class is refused.
 
-use crate::bytecode::{Code, parameters_of, result_of};
+use crate::bytecode::{Code, members_used_by, parameters_of, result_of};
 use crate::classfile::{Attribute, ClassFile, Method, NATIVE, PRIVATE, Result, STATIC, SYNTHETIC, Signature};
 
 const BEFORE: &str = "$before";
@@ -16,7 +19,8 @@ const AFTER: &str = "$after";
 const ANY_BUFFER: &str = "Ljava/nio/Buffer;";
 
 /// The stock class, with its wrapped methods forwarding to the wrapper class.
-pub fn forward_to_wrappers(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
+pub fn forward_to_wrappers(stock: &[u8], in_jar: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
+    let in_jar = (in_jar != stock).then(|| ClassFile::parse(in_jar)).transpose()?;
     let (mut stock, wrappers) = (ClassFile::parse(stock)?, ClassFile::parse(wrappers)?);
     let called = wrappers.references_to(&stock.name());
     called.iter().try_for_each(|(_, signature)| require(&stock, signature).map(drop))?;
@@ -28,6 +32,9 @@ pub fn forward_to_wrappers(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
             let before = before.map(|before| stock.add_reference(&wrappers.name(), before));
             surround(&mut stock, prefix, wrapper, before, target)?;
         } else {
+            if let Some(in_jar) = in_jar.as_ref().filter(|_| called.iter().all(|(_, it)| it != wrapper)) {
+                require_unchanged(&stock, in_jar, wrapper)?;
+            }
             replace(&mut stock, wrapper, Code::new(&wrapper.descriptor).pass_all(target))?;
         }
     }
@@ -71,6 +78,9 @@ fn replace(stock: &mut ClassFile, signature: &Signature, code: Code) -> Result<(
     if original.access & STATIC == 0 {
         return Err(format!("{} is not static", describe(stock, signature)));
     }
+    if stock.find(&renamed(signature)).is_some() {
+        return Err(format!("{} has been wrapped before", describe(stock, signature)));
+    }
     let mut forwarder = Method { access: original.access & !NATIVE, ..original.clone() };
     forwarder.attributes.retain(|attribute| stock.text(attribute.name) == "Exceptions");
     forwarder.attributes.push(Attribute { name: stock.add_text("Code"), body: code.into_attribute().into() });
@@ -95,8 +105,10 @@ pub fn call_stock_bodies(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Checks that a stand-in offers all that LWJGL may call on the stock class, and that both have the same natives.
-pub fn check_stand_in(stock: &[u8], stand_in: &[u8]) -> Result<()> {
-    let (stock, stand_in) = (ClassFile::parse(stock)?, ClassFile::parse(stand_in)?);
+pub fn check_stand_in(stock: &[u8], in_jar: &[u8], stand_in: &[u8]) -> Result<()> {
+    let (stock, in_jar, stand_in) = (ClassFile::parse(stock)?, ClassFile::parse(in_jar)?, ClassFile::parse(stand_in)?);
+    let mut written = stock.methods.iter().filter(|method| method.access & SYNTHETIC == 0);
+    written.try_for_each(|method| require_unchanged(&stock, &in_jar, &stock.signature(method)))?;
     for method in stock.methods.iter().filter(|method| method.access & NATIVE != 0 || is_offered(&stock, method)) {
         let signature = stock.signature(method);
         if stand_in.find(&signature).is_none() {
@@ -105,6 +117,20 @@ pub fn check_stand_in(stock: &[u8], stand_in: &[u8]) -> Result<()> {
     }
     let mut natives = stand_in.methods.iter().filter(|method| method.access & NATIVE != 0);
     natives.try_for_each(|method| require(&stock, &stand_in.signature(method)).map(drop))
+}
+
+fn require_unchanged(stock: &ClassFile, in_jar: &ClassFile, method: &Signature) -> Result<()> {
+    if members_used(stock, method).is_some_and(|used| Some(used) == members_used(in_jar, method)) {
+        return Ok(());
+    }
+    Err(format!("another mod changes {}, which Clarion would have to replace", describe(stock, method)))
+}
+
+/// The fields and methods that a body uses. JaCoCo's probes are in every class under a test, and do not count.
+fn members_used(class: &ClassFile, method: &Signature) -> Option<Vec<(String, Signature)>> {
+    let code = class.code_of(&class.methods[class.find(method)?]);
+    let used = code.map_or(Some(Vec::new()), members_used_by)?.into_iter().map(|index| class.member(index));
+    used.filter(|it| !it.as_ref().is_some_and(|(_, member)| member.name.starts_with("$jacoco"))).collect()
 }
 
 fn is_offered(class: &ClassFile, method: &Method) -> bool {

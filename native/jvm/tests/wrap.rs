@@ -3,8 +3,8 @@
 #[path = "../../core/tests/seeded/mod.rs"]
 mod seeded;
 
-use clarion_jvm::classfile::{ClassFile, Method, NATIVE, PRIVATE, STATIC, Signature};
-use clarion_jvm::wrap::{call_stock_bodies, check_stand_in, forward_to_wrappers};
+use clarion_jvm::classfile::{Attribute, ClassFile, Method, NATIVE, PRIVATE, STATIC, Signature};
+use clarion_jvm::wrap::{self, call_stock_bodies};
 use proptest::prelude::*;
 
 const DESCRIPTOR: &str = "(I[[JJLjava/lang/String;[Ljava/lang/Object;D)J";
@@ -23,6 +23,29 @@ fn class(name: u8, methods: &[(u16, &str)], calls: &[&str]) -> Vec<u8> {
         class.methods.push(Method { access, name, descriptor, attributes: vec![] });
     }
     calls.iter().for_each(|name| _ = class.add_reference("S", &signature(name)));
+    class.to_bytes().unwrap()
+}
+
+fn forward_to_wrappers(stock: &[u8], wrappers: &[u8]) -> Result<Vec<u8>, String> {
+    wrap::forward_to_wrappers(stock, stock, wrappers)
+}
+
+fn check_stand_in(stock: &[u8], stand_in: &[u8]) -> Result<(), String> {
+    wrap::check_stand_in(stock, stock, stand_in)
+}
+
+/// The stock class, whose `run` has this code and then calls these methods.
+fn stock_with(code: &[u8], calls: &[&str]) -> Vec<u8> {
+    let plain = stock();
+    let mut class = ClassFile::parse(&plain).unwrap();
+    let mut code = code.to_vec();
+    for name in calls {
+        code.push(0xB8);
+        code.extend(class.add_reference("S", &signature(name)).to_be_bytes());
+    }
+    let body = [&[0; 4][..], &(code.len() as u32).to_be_bytes(), &code, &[0; 4]].concat().into();
+    let name = class.add_text("Code");
+    class.methods[0].attributes.push(Attribute { name, body });
     class.to_bytes().unwrap()
 }
 
@@ -92,8 +115,59 @@ fn a_mismatch_names_the_method() {
     assert_eq!(check_stand_in(&stock(), &stock()), Ok(()));
 }
 
+#[test]
+fn a_mods_change_is_carried_over_or_else_refused() {
+    let (in_jar, modded) = (stock_with(&[], &["nrun"]), stock_with(&[], &["hook", "nrun"]));
+    let (surrounds, replaces) = (class(b'W', &[(STATIC, "run")], &["run"]), class(b'W', &[(STATIC, "run")], &[]));
+    let bytes = wrap::forward_to_wrappers(&modded, &in_jar, &surrounds).unwrap();
+    let (before, after) = (ClassFile::parse(&modded).unwrap(), ClassFile::parse(&bytes).unwrap());
+    assert_eq!(
+        after.code_of(&after.methods[after.find(&signature("run$stock")).unwrap()]),
+        before.code_of(&before.methods[0])
+    );
+
+    let refusal = Err(format!("another mod changes S.run{DESCRIPTOR}, which Clarion would have to replace"));
+    assert_eq!(wrap::forward_to_wrappers(&modded, &in_jar, &replaces).map(drop), refusal);
+    assert_eq!(wrap::check_stand_in(&modded, &in_jar, &in_jar), refusal);
+}
+
+#[test]
+fn operands_and_probes_are_no_change() {
+    const CALL: u8 = 0xB8;
+    let switches = [
+        &[0xAA, 0, 0, 0][..],
+        &[CALL; 4],
+        &[0, 0, 0, 1, 0, 0, 0, 2],
+        &[CALL; 8],
+        &[0, 0xAB, 0, 0],
+        &[CALL; 4],
+        &[0, 0, 0, 1],
+        &[CALL; 8],
+    ];
+    let code = [&switches.concat()[..], &[0x10, CALL, 0x11, CALL, CALL, 0xC4, 0x84, CALL, CALL, CALL, CALL]].concat();
+    let (in_jar, rewritten) = (stock_with(&[], &["nrun"]), stock_with(&code, &["$jacocoInit", "nrun"]));
+    assert_eq!(wrap::check_stand_in(&rewritten, &in_jar, &in_jar), Ok(()));
+}
+
 proptest! {
     #![proptest_config(seeded::config())]
+
+    #[test]
+    fn whatever_a_mod_writes_is_edited_or_refused(
+        code in prop::collection::vec(any::<u8>(), 0..40),
+        damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4),
+    ) {
+        let (in_jar, mut bytes) = (stock_with(&[], &["nrun"]), stock_with(&code, &["nrun"]));
+        for (place, byte) in damage {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        let _ = wrap::check_stand_in(&bytes, &in_jar, &in_jar);
+        for calls in [&[][..], &["run"]] {
+            let wrappers = class(b'W', &[(STATIC, "run")], calls);
+            let edited = [wrap::forward_to_wrappers(&bytes, &in_jar, &wrappers), call_stock_bodies(&bytes, &wrappers)];
+            prop_assert!(edited.iter().flatten().all(|it| ClassFile::parse(it).is_ok()));
+        }
+    }
 
     #[test]
     fn a_damaged_class_is_refused_or_carried_over_unchanged(place: prop::sample::Index, byte: u8, cut: bool) {

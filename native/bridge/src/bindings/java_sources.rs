@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clarion_jvm::natives::Declaration;
 
-use super::{installer, mailboxes, objects, observers, registrations};
+use super::{bootstrap, classes, mailboxes, objects, observers, registrations};
 use crate::wire;
 
 const WIDTH: usize = 120;
@@ -13,6 +13,7 @@ const WIDTH: usize = 120;
 #[test]
 fn native_is_current() {
     let tables = [
+        classes::rows::declarations(),
         registrations::rows::declarations(),
         objects::rows::declarations(),
         mailboxes::rows::declarations(),
@@ -24,9 +25,9 @@ fn native_is_current() {
 }
 
 #[test]
-fn class_surgery_is_current() {
-    let about = "What Java 8 cannot do to a class loader or a class file. A mismatch is an IllegalStateException.";
-    check("main", "dev.clarion.boot", "", "ClassSurgery", about, &methods("", &installer::rows::declarations()));
+fn bootstrap_is_current() {
+    let about = "The way into the native library. A failure is thrown.";
+    check("main", "dev.clarion.boot", "", "Bootstrap", about, &methods("", &bootstrap::rows::declarations()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! All that Java can call, as one table for each Java class. A row converts arguments and calls plain Rust.
 
-mod installer;
+mod bootstrap;
+mod classes;
 #[cfg(test)]
 mod java_sources;
 mod mailboxes;
@@ -15,7 +16,7 @@ use jni::objects::{JByteBuffer, JLongArray, JString};
 
 use crate::registration::Reserved;
 use crate::slots::Callback;
-pub use installer::bind_installer;
+pub use bootstrap::bind_bootstrap;
 
 /// What a table needs in scope.
 mod prelude {

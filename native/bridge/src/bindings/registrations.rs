@@ -3,7 +3,6 @@
 use clarion_core::slot::Start;
 use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
-use clarion_jvm::natives::bind;
 use clarion_jvm::{crossing, handlers};
 use clarion_opencl::driver::{Id, Outcome};
 use clarion_opencl::events::Target;
@@ -13,7 +12,6 @@ use clarion_opencl::subject::Subject;
 use clarion_opencl::{contexts, kernels};
 
 use super::prelude::*;
-use super::stock;
 use crate::message::Message;
 use crate::registration::{self, Fired};
 use crate::slots::{Callback, Entry, Payload};
@@ -24,9 +22,6 @@ const MANY: usize = wire::TOKENS_AT_ONCE as usize;
 natives! {
     pub mod rows(jni);
 
-    fn bindOpenCl(callback_util: JClass<'a>) -> () {
-        jni.with_env(|env| bind(env, &callback_util, &stock::opencl()))
-    }
     fn useStubs(event: u64, call: u64) -> () {
         // SAFETY: `ForeignCrossing` made them for those two methods, in the global arena.
         unsafe { crossing::use_stubs(event as usize, call as usize) };
@@ -55,6 +50,25 @@ natives! {
     }
     fn replaced(token: u64) -> () {
         callback(token)?.while_waiting(current(), |handler| observe::replaced(current(), handler));
+        Ok(())
+    }
+
+    /// Does nothing to a stale token, or to 0.
+    fn cancel(token: u64) -> () { Ok(Callback::find(Token(token)).map_or((), |it| it.cancel(current()))) }
+
+    /// What a JNI reference of LWJGL's refers to.
+    fn referent(reference: u64) -> JObject<'a> {
+        // SAFETY: LWJGL has made the global reference, and deletes it only on the context's own thread.
+        jni.with_env(|env| Ok(env.new_local_ref(unsafe { JObject::from_raw(env, reference as _) })?))
+    }
+    fn debugTrampoline(extension: u32) -> u64 {
+        let is_amd = extension == wire::GL_AMD;
+        Ok(if is_amd { trampolines::gl_debug_amd as *const () } else { trampolines::gl_debug as *const () } as u64)
+    }
+    /// `function` is the current context's `glDebugMessageCallback`, or a twin.
+    fn setDebugCallback(function: u64, callback: u64, data: u64) -> () {
+        // SAFETY: all three have this type.
+        unsafe { std::mem::transmute::<u64, extern "system" fn(u64, u64)>(function)(callback, data) };
         Ok(())
     }
 

@@ -16,7 +16,7 @@ public final class Clarion {
     }
 
     /**
-     * Installs both halves. Call it before the first use of OpenCL, and of OpenGL's debug output or {@code GL43}.
+     * Installs both halves. Call it before the first use of OpenCL; OpenGL's half is in time whenever it comes.
      * Calling it again does nothing.
      *
      * @throws InstallException if a half cannot be installed. That half is left as it was; the other is installed if it
@@ -47,7 +47,7 @@ public final class Clarion {
      * @throws InstallException if it is too late, the platform is not supported or LWJGL does not match
      */
     public static void install(Api api) {
-        Installer.install(api, Installer.findLwjgl());
+        Installer.install(api, null);
     }
 
     /**
@@ -62,7 +62,8 @@ public final class Clarion {
     }
 
     /**
-     * Tells whether a half is installed, by this copy of Clarion, by another or by the agent.
+     * Tells whether a half is installed, by this copy of Clarion, by another or by the agent. The agent installs a
+     * half on its first use, so until that has failed, its halves count as installed. Asking installs nothing.
      *
      * @param api the half
      * @return whether its callbacks go through Clarion

@@ -19,7 +19,10 @@ public final class StockGame {
         Uploads.run(upload -> CL11.clSetEventCallback(upload, CL10.CL_COMPLETE, new CLEventCallback() {
             @Override
             protected void handleMessage(CLEvent event, int status) {
-                heard.complete("callback with status " + status + " on " + Thread.currentThread().getName());
+                Thread thread = Thread.currentThread();
+                boolean seesGame = thread.getContextClassLoader() == StockGame.class.getClassLoader();
+                heard.complete("callback with status " + status + " on " + thread.getName()
+                        + (seesGame ? ", with the game's loader" : ""));
             }
         }));
         System.out.println(heard.get(1, TimeUnit.MINUTES));

@@ -8,9 +8,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * Stacks class loaders as game launchers and mod loaders do. Each argument is one step: {@code child=PATH} and
- * {@code child-first=PATH} add a loader, {@code up} goes back to its parent, {@code natives=FOLDER} tells LWJGL
- * where its libraries are, and {@code run=CLASS} calls a main method.
+ * Stacks class loaders as game launchers and mod loaders do. Each argument is one step: {@code child=PATH},
+ * {@code child-first=PATH}, {@code wrapper=PATH} and {@code scripts=PATH} add a loader, {@code up} goes back to the one
+ * before, {@code natives=FOLDER} tells LWJGL where its libraries are, {@code load=CLASS} loads a class, and
+ * {@code run=CLASS} calls a main method.
  */
 public final class Launcher {
     private Launcher() {
@@ -27,6 +28,15 @@ public final class Launcher {
                     break;
                 case "child-first":
                     loaders.push(new ChildFirst(urls(parts[1]), loaders.peek()));
+                    break;
+                case "wrapper":
+                    loaders.push(new Wrapper(urls(parts[1]), loaders.peek()));
+                    break;
+                case "scripts":
+                    loaders.push(new Scripts(urls(parts[1]), loaders.peek()));
+                    break;
+                case "load":
+                    loaders.peek().loadClass(parts[1]);
                     break;
                 case "up":
                     loaders.pop();
@@ -45,13 +55,28 @@ public final class Launcher {
         }
     }
 
-    private static URL[] urls(String path) throws IOException {
+    static URL[] urls(String path) throws IOException {
         String[] entries = path.split(File.pathSeparator);
         URL[] urls = new URL[entries.length];
         for (int i = 0; i < urls.length; i++) {
             urls[i] = new File(entries[i]).toURI().toURL();
         }
         return urls;
+    }
+
+    /** Like Starsector's, it lets its classes name neither files nor reflection. */
+    private static final class Scripts extends URLClassLoader {
+        Scripts(URL[] urls, ClassLoader parent) {
+            super(urls, parent);
+        }
+
+        @Override
+        public Class<?> loadClass(String name) throws ClassNotFoundException {
+            if (name.matches("java\\.(io\\.(RandomAccess)?File|nio\\.file\\.File|lang\\.reflect\\.).*")) {
+                throw new SecurityException("scripts may use neither files nor reflection");
+            }
+            return super.loadClass(name);
+        }
     }
 
     private static final class ChildFirst extends URLClassLoader {

@@ -4,143 +4,138 @@ import dev.clarion.Api;
 import dev.clarion.InstallException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.lwjgl.clarion.Installation;
 
 /**
- * Finds LWJGL and the one installation under it, which may be another copy's. The lock is LWJGL's class loader: all
- * copies of Clarion can reach it, and a thread that is loading a class may hold it already.
+ * Finds LWJGL and the one runtime under it, which may be another copy's. Nothing in this package waits for a lock: its
+ * caller may be loading a class, and any line here may need that class loader.
  */
 public final class Installer {
-    private static final Map<ClassLoader, Object> INSTALLATIONS = new ConcurrentHashMap<>();
+    /** Null without the agent. */
+    static volatile Options agentOptions;
 
-    /** The loader that Clarion was last installed in, for callers that can see none. */
+    /** For each LWJGL's loader, the runtime's {@code Control}. */
+    private static final Map<ClassLoader, Class<?>> STARTED = new ConcurrentHashMap<>();
+    /** Why the agent could not start one. It does not try again. */
+    private static final Map<ClassLoader, InstallException> REFUSED = new ConcurrentHashMap<>();
+    /** The loader that Clarion was last started in, for callers that can see none. */
     private static volatile ClassLoader latest;
 
     private Installer() {
     }
 
+    /** {@code seesLwjgl} is null for the LWJGL that is at hand. */
     public static void install(Api api, ClassLoader seesLwjgl) {
         try {
-            install(Half.of(api), requireLwjgl(seesLwjgl));
-        } catch (InstallException e) {
+            ask(started(requireLwjgl(seesLwjgl != null ? seesLwjgl : findLwjgl())), "install", halfOf(api), false);
+        } catch (InstallException | SecurityException e) {
             throw refusal(e);
         }
     }
 
     public static boolean isInstalled(Api api) {
-        String half = Half.of(api).title;
-        ClassLoader loader = lwjglLoader(findLwjgl());
-        if (loader == null) {
+        try {
+            ClassLoader loader = lwjglLoader(findLwjgl());
+            Class<?> control = loader == null ? null : Starter.existing(loader);
+            boolean isPromised = agentOptions != null && loader != null && !REFUSED.containsKey(loader);
+            return control == null ? isPromised : (Boolean) ask(control, "isInstalled", halfOf(api))
+                    || isPromised && (Boolean) ask(control, "isStillToCome", halfOf(api));
+        } catch (InstallException | SecurityException cannotInstallEither) {
             return false;
-        }
-        synchronized (loader) {
-            if (Agent.isRunning()) {
-                // It would install on first use; the answer is whether that works.
-                tryToInstall(Half.of(api), loader);
-            }
-            Object installation = existing(loader);
-            return installation != null
-                    && (Boolean) Reflection.call(installation.getClass(), installation, "isInstalled", half);
         }
     }
 
     /** Starts the runtime for an API class of this loader, and installs what can still be installed. */
     public static void prepare(ClassLoader apiLoader, int revision) {
-        Class<?> control = control(apiLoader);
-        if (!Reflection.call(control, null, "revision").equals(revision)) {
+        if (!Reflection.call(control(apiLoader), null, "revision").equals(revision)) {
             throw refusal(
                     new InstallException("a version that this one cannot work with came first. Keep only one.", null));
         }
-        tryToInstall(Half.OPENCL, control.getClassLoader());
-        tryToInstall(Half.OPENGL, control.getClassLoader());
+        for (Api api : new Api[] {Api.OPENCL, Api.OPENGL}) {
+            try {
+                install(api, apiLoader);
+            } catch (InstallException ignored) {
+                // Whatever needs this half installs again, and then throws.
+            }
+        }
     }
 
     /** Calls a method of the runtime's {@code Control}. */
     public static Object control(String method, Object... arguments) {
-        return Reflection.call(control(findLwjgl()), null, method, arguments);
+        return Reflection.call(control(null), null, method, arguments);
     }
 
-    /** A loader that sees LWJGL, if any does. */
-    public static ClassLoader findLwjgl() {
-        ClassLoader own = Installer.class.getClassLoader();
-        ClassLoader context = Thread.currentThread().getContextClassLoader();
-        return lwjglLoader(own) != null ? own : lwjglLoader(context) != null ? context : latest;
-    }
-
-    static void install(Half half, ClassLoader loader) {
-        synchronized (loader) {
-            Object installation = started(loader);
-            if (installation instanceof Installation) {
-                ((Installation) installation).install(half.title, Agent.isRunning());
-                return;
-            }
-            try {
-                Reflection.call(installation.getClass(), installation, "install", half.title, Agent.isRunning());
-            } catch (IllegalStateException foreign) {
-                throw new InstallException(foreign.getMessage(), foreign);
-            }
+    /** LWJGL is loading this class. Returns what is to be defined in its place, or null. */
+    static byte[] serveAgent(String half, ClassLoader loader, String name, byte[] code) {
+        if (REFUSED.containsKey(loader)) {
+            return null;
         }
-    }
-
-    static byte[] rewrite(ClassLoader loader, String name, byte[] stock) {
-        synchronized (loader) {
-            Object installation = started(loader);
-            return installation instanceof Installation ? ((Installation) installation).rewrite(name, stock)
-                    : (byte[]) Reflection.call(installation.getClass(), installation, "rewrite", name, stock);
+        Class<?> control;
+        try {
+            control = started(loader);
+        } catch (InstallException e) {
+            REFUSED.put(loader, e);
+            throw e;
         }
+        byte[] changed = code == null ? null : (byte[]) ask(control, "rewrite", name, code);
+        ask(control, "install", half, true);
+        return changed;
     }
 
-    static Object started(ClassLoader loader) {
-        synchronized (loader) {
-            Object installation = existing(loader);
-            if (installation == null) {
-                installation = new Installation(loader);
-            }
-            if (INSTALLATIONS.put(loader, installation) == null) {
+    /** Returns the runtime's {@code Control}. */
+    static Class<?> started(ClassLoader loader) {
+        Class<?> control = STARTED.get(loader);
+        try {
+            if (control == null) {
+                control = Starter.start(loader);
+                STARTED.put(loader, control);
                 latest = loader;
-                Agent.applyOptions(visible(loader, Installation.CONTROL));
             }
-            return installation;
+            if (agentOptions != null) {
+                agentOptions.applyOnce(control);
+            }
+            return control;
+        } catch (SecurityException e) {
+            throw forbidden(e);
         }
     }
 
     /** The loader that defines the LWJGL which this one sees, or null. */
     static ClassLoader lwjglLoader(ClassLoader from) {
-        Class<?> found = from == null ? null : visible(from, Half.OPENGL.anchor());
+        Class<?> found = from == null ? null : Starter.visible(from, Installation.ANCHOR);
         return found == null ? null : found.getClassLoader();
     }
 
-    /** Unlike {@code Class.forName}, this leaves no record that would stop the loader from defining the name itself. */
-    static Class<?> visible(ClassLoader loader, String name) {
-        try {
-            return loader.loadClass(name);
-        } catch (ClassNotFoundException absent) {
-            return null;
+    /** A loader that sees LWJGL, if any does. */
+    private static ClassLoader findLwjgl() {
+        ClassLoader own = Installer.class.getClassLoader();
+        if (lwjglLoader(own) != null) {
+            return own;
         }
-    }
-
-    private static Object existing(ClassLoader loader) {
-        Object known = INSTALLATIONS.get(loader);
-        Class<?> control = known != null ? null : visible(loader, Installation.CONTROL);
-        return control != null && control.getClassLoader() == loader
-                ? Reflection.call(control, null, "installation") : known;
+        ClassLoader context = Thread.currentThread().getContextClassLoader();
+        return lwjglLoader(context) != null ? context : latest;
     }
 
     private static Class<?> control(ClassLoader seesLwjgl) {
         try {
-            ClassLoader loader = requireLwjgl(seesLwjgl);
-            started(loader);
-            return visible(loader, Installation.CONTROL);
-        } catch (InstallException e) {
+            return started(requireLwjgl(seesLwjgl != null ? seesLwjgl : findLwjgl()));
+        } catch (InstallException | SecurityException e) {
             throw refusal(e);
         }
     }
 
-    private static void tryToInstall(Half half, ClassLoader loader) {
+    /** Calls a method of the runtime's {@code Installation}. */
+    private static Object ask(Class<?> control, String method, Object... arguments) {
         try {
-            install(half, loader);
-        } catch (InstallException ignored) {
-            // Whatever needs this half installs again, and then throws.
+            Object installation = Reflection.call(control, null, "installation");
+            return Reflection.call(installation.getClass(), installation, method, arguments);
+        } catch (IllegalStateException refused) {
+            throw new InstallException(refused.getMessage(), refused.getCause());
         }
+    }
+
+    private static String halfOf(Api api) {
+        return api.equals(Api.OPENCL) ? Installation.OPENCL : Installation.OPENGL;
     }
 
     private static ClassLoader requireLwjgl(ClassLoader from) {
@@ -152,7 +147,18 @@ public final class Installer {
         return loader;
     }
 
-    private static InstallException refusal(InstallException reason) {
+    /** Only a security manager throws the subclass, whose name a strict class loader might not let through. */
+    private static InstallException forbidden(RuntimeException refusal) {
+        return new InstallException(refusal.getClass().getName().endsWith(".AccessControlException")
+                ? "the security manager forbids it (" + refusal.getMessage()
+                        + "). Grant java.security.AllPermission to the game and to Clarion's jar."
+                : "its class loader or a security manager forbids what it needs (" + refusal.getMessage()
+                        + "). Start Java with -javaagent:clarion.jar, which works from outside a mod's class loader.",
+                refusal);
+    }
+
+    private static InstallException refusal(RuntimeException thrown) {
+        RuntimeException reason = thrown instanceof SecurityException ? forbidden(thrown) : thrown;
         return new InstallException("Clarion is not installed: " + reason.getMessage(), reason.getCause());
     }
 }

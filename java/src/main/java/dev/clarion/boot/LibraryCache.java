@@ -27,6 +27,8 @@ final class LibraryCache {
         if (!Files.isDirectory(wanted) && isPosix) {
             Files.createDirectories(wanted,
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else if (!isPosix && path.equals(MachineWideFolder.path())) {
+            MachineWideFolder.makePrivate(wanted);
         } else if (!Files.isDirectory(wanted)) {
             Files.createDirectories(wanted);
         }
@@ -56,6 +58,9 @@ final class LibraryCache {
         }
         folders.add(new File(System.getProperty("java.io.tmpdir"), "clarion-" + System.getProperty("user.name"))
                 .getPath());
+        if (isWindows && MachineWideFolder.path() != null) {
+            folders.add(MachineWideFolder.path());
+        }
         return folders;
     }
 

@@ -8,11 +8,15 @@ import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The agent's options: {@code trace=FILE}, {@code diagnostics} and {@code errors}. */
-final class Options {
+final class Options implements Supplier<String> {
     private static final String KNOWN = "(?i:trace(?=\\s*=)|diagnostics|errors)";
     private static final String QUOTED = "\"[^\"]*\"|'[^']*'";
     /** After a comma or a semicolon any option may follow. After a space only options may, as a path has spaces too. */
@@ -27,13 +31,21 @@ final class Options {
             "(?i).*(?:[,;]\\s*[\\w-]+(?:=[\\w-]*)?|\\s-+\\w+|\\s(?:diagn|err)\\w*)|[=\"'].*";
 
     private final Instrumentation instrumentation;
+    private final Set<Class<?>> applied = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger traces = new AtomicInteger();
     private String trace;
     private boolean diagnostics;
     private boolean errors;
 
-    /** Reports what it cannot use, and keeps the rest. */
+    /** Reports what it cannot use, and keeps the rest. Takes null. */
     Options(String text, Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
+        if (text != null) {
+            read(text);
+        }
+    }
+
+    private void read(String text) {
         String file = null;
         for (Matcher option = Pattern.compile(OPTION).matcher(withoutOuterQuotes(text)); option.find();) {
             if (option.group(3) != null) {
@@ -58,20 +70,27 @@ final class Options {
         return errors;
     }
 
-    void apply(Class<?> control) {
+    /** Every LWJGL gets them. A launcher may load one that it never uses, so a trace waits for the first use. */
+    void applyOnce(Class<?> control) {
+        if (!applied.add(control)) {
+            return;
+        }
         if (errors) {
             Reflection.call(control, null, "reportErrors", new JarFinder(instrumentation));
         }
         if (diagnostics) {
             Reflection.call(control, null, "setDiagnostics", true);
         }
-        try {
-            if (trace != null) {
-                Reflection.call(control, null, "startTrace", trace);
-            }
-        } catch (RuntimeException e) {
-            Agent.say(e.getMessage());
+        if (trace != null) {
+            Reflection.call(control, null, "traceFromFirstUse", this);
         }
+    }
+
+    /** The file for one more LWJGL's trace. */
+    @Override
+    public String get() {
+        int number = traces.incrementAndGet();
+        return number == 1 ? trace : trace.replaceFirst("(?i)(\\.json)?$", "-" + number + "$1");
     }
 
     private void setSwitch(String option) {
@@ -96,12 +115,12 @@ final class Options {
             }
             return path(parts.group(1));
         } else if (typed.isEmpty() || typed.matches(KNOWN)) {
-            Agent.say("the option trace= names no file; the game runs without a trace");
+            Notices.say("the option trace= names no file; the game runs without a trace");
             if (!typed.isEmpty()) {
                 setSwitch(typed);
             }
         } else if (typed.matches(DOUBTFUL)) {
-            Agent.say("cannot tell where the file's name ends in \"trace=" + typed
+            Notices.say("cannot tell where the file's name ends in \"trace=" + typed
                     + "\"; put the name in quotes. The game runs without a trace");
         } else {
             return path(typed);
@@ -115,7 +134,8 @@ final class Options {
     }
 
     private static void ignore(String option) {
-        Agent.say("ignoring the unknown option \"" + option + "\"; the options are trace=FILE, diagnostics and errors");
+        Notices.say("ignoring the unknown option \"" + option
+                + "\"; the options are trace=FILE, diagnostics and errors");
     }
 
     /**
@@ -132,7 +152,7 @@ final class Options {
             out.write("{\"traceEvents\":[],\"droppedRecords\":0}\n".getBytes(StandardCharsets.UTF_8));
             trace = path;
         } catch (IOException e) {
-            Agent.say("cannot write the trace to " + (e instanceof FileNotFoundException ? "" : path + ": ")
+            Notices.say("cannot write the trace to " + (e instanceof FileNotFoundException ? "" : path + ": ")
                     + e.getMessage() + "; the game runs without one");
         }
     }

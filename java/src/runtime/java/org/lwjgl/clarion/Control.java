@@ -1,6 +1,7 @@
 package org.lwjgl.clarion;
 
 import java.io.IOException;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -14,18 +15,20 @@ public final class Control {
     /** Rises whenever the API of one release can no longer use the runtime of another. */
     public static final int REVISION = 2;
 
-    private static volatile Object installation;
-
     private Control() {
     }
 
-    static void start(Object owner) {
-        installation = owner;
+    public static Object installation() {
+        return Installation.current;
     }
 
-    /** The installer's state, to which a second copy of Clarion defers. */
-    public static Object installation() {
-        return installation;
+    /** Defines a class of the API in LWJGL's loader. */
+    public static void lend(byte[] code) {
+        try {
+            Native.define(Installation.LOADER, code);
+        } catch (LinkageError notWanted) {
+            // The loader has a class of that name already.
+        }
     }
 
     public static int revision() {
@@ -64,7 +67,17 @@ public final class Control {
         }
     }
 
-    public static synchronized void startTrace(String path) throws IOException {
+    /** {@code file} is asked then, once. */
+    public static void traceFromFirstUse(Supplier<String> file) {
+        FirstUse.trace(file);
+    }
+
+    public static void startTrace(String path) throws IOException {
+        FirstUse.note();
+        beginTrace(path);
+    }
+
+    static synchronized void beginTrace(String path) throws IOException {
         if (Labels.tracing) {
             throw new IllegalStateException("A trace is already being written; call Clarion.stopTrace() first");
         }
@@ -78,7 +91,12 @@ public final class Control {
         }
     }
 
-    public static synchronized void stopTrace() throws IOException {
+    public static void stopTrace() throws IOException {
+        FirstUse.note();
+        endTrace();
+    }
+
+    private static synchronized void endTrace() throws IOException {
         try {
             Native.stopTrace();
         } catch (IllegalStateException e) {
@@ -114,7 +132,7 @@ public final class Control {
         return Native.isHookLive(serial);
     }
 
-    /** Not under this class's own lock, which {@link #stopTrace} holds while a hook may be calling. */
+    /** Not under this class's own lock, which {@link #endTrace} holds while a hook may be calling. */
     private static void noteObservers() {
         synchronized (Labels.class) {
             Labels.isObserved = Native.isObserved();

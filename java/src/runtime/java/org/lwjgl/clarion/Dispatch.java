@@ -11,16 +11,14 @@ import org.lwjgl.opengl.ClarionDebugOutput;
  */
 public final class Dispatch {
     private static final ThreadLocal<long[]> HOOK_RECORD = new ThreadLocal<>();
-    static ClassLoader contextLoader;
 
     private Dispatch() {
     }
 
     /** Called from Rust, once. Returns the pages for Rust to fill. */
-    static Object start(Object installation) {
+    static Object start(Object classes) {
         Native.startClock(System.nanoTime());
-        Control.start(installation);
-        contextLoader = gameLoader();
+        Installation.start(classes);
         ForeignCrossing.start();
         return Slots.PAGES;
     }
@@ -134,7 +132,7 @@ public final class Dispatch {
         int result = Wire.RETURNED;
         try {
             if (operation == Wire.ADOPT_THREAD) {
-                Thread.currentThread().setContextClassLoader(contextLoader);
+                Thread.currentThread().setContextClassLoader(FirstUse.contextLoader);
             } else if (operation == Wire.WAKE) {
                 Inbox.wake((int) a);
             } else if (operation == Wire.NOTE_SITE) {
@@ -254,17 +252,5 @@ public final class Dispatch {
     @SuppressWarnings("unchecked")
     private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
         throw (T) thrown;
-    }
-
-    /** The installing thread's context loader if that sees this LWJGL, as a mod loader's does; else LWJGL's own. */
-    private static ClassLoader gameLoader() {
-        ClassLoader lwjgl = Dispatch.class.getClassLoader();
-        ClassLoader current = Thread.currentThread().getContextClassLoader();
-        for (ClassLoader ancestor = current; ancestor != null; ancestor = ancestor.getParent()) {
-            if (ancestor == lwjgl) {
-                return current;
-            }
-        }
-        return lwjgl;
     }
 }

@@ -3,7 +3,17 @@ package org.lwjgl.clarion;
 
 /** The native methods. A failure is thrown. */
 public final class Native {
+    // Defines a class, also in a sealed package.
+    public static native void define(Object loader, byte[] code);
+    // Switches the calls of `Installation.loading`.
+    public static native void listenForClasses(boolean on);
+    // `inJar` is the stock class before any mod had changed it.
+    public static native byte[] forwardToWrappers(byte[] stock, byte[] inJar, byte[] wrappers);
+    public static native byte[] callStockBodies(byte[] stock, byte[] wrappers);
+    public static native void checkStandIn(byte[] stock, byte[] inJar, byte[] standIn);
     public static native void bindOpenCl(Class<?> callbackUtil);
+    public static native void bindOpenGl(Class<?> khr, Class<?> arb, Class<?> amd, Class<?> callbackUtil);
+
     public static native void useStubs(long event, long call);
     public static native boolean isOwnThread();
     public static native long reserve();
@@ -11,6 +21,13 @@ public final class Native {
     // For every kind but events. A held callback is not delivered before `linked`.
     public static native void arm(long token, int tag, long object, long context, boolean held);
     public static native void replaced(long token);
+    // Does nothing to a stale token, or to 0.
+    public static native void cancel(long token);
+    // What a JNI reference of LWJGL's refers to.
+    public static native Object referent(long reference);
+    public static native long debugTrampoline(int extension);
+    // `function` is the current context's `glDebugMessageCallback`, or a twin.
+    public static native void setDebugCallback(long function, long callback, long data);
     // The queue is 0 for a user event. Returns the OpenCL error code as an envelope's status; or an envelope with the
     // flag `LATE`, for the caller to run and then pass to `ranLate`.
     public static native long watchEvent(

@@ -26,7 +26,7 @@ final class Sweeper extends Thread {
         super("Clarion sweeper");
         setDaemon(true);
         // Some drivers run callbacks inside a query.
-        setContextClassLoader(Dispatch.contextLoader);
+        setContextClassLoader(FirstUse.contextLoader);
     }
 
     /** Leaves the lock, and makes sure that the queue is asked after. */

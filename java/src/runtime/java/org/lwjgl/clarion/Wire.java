@@ -18,6 +18,10 @@ public final class Wire {
     public static final int NAME_THREAD = 11;
     public static final int NOTE_SITE = 12;
     public static final int REPORT_ERROR = 13;
+    // OpenGL's three extensions for debug output.
+    public static final int GL_KHR = 0;
+    public static final int GL_ARB = 1;
+    public static final int GL_AMD = 2;
     public static final int WITNESS = 8;
     public static final int PARKED = 24;
     public static final int HINTS = 128;

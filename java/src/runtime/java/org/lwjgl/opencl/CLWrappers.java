@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import org.lwjgl.LWJGLException;
 import org.lwjgl.LWJGLUtil;
+import org.lwjgl.clarion.FirstUse;
 import org.lwjgl.clarion.Native;
 
 /**
@@ -22,6 +23,7 @@ final class CLWrappers {
         if (CL.isCreated()) {
             return;
         }
+        FirstUse.note();
         Native.enterDriver();
         try {
             CL.create();

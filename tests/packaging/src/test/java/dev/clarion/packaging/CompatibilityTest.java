@@ -1,7 +1,6 @@
 package dev.clarion.packaging;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
@@ -25,7 +24,7 @@ class CompatibilityTest extends PlayersMachine {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lwjgl", "oldLwjgl"})
+    @ValueSource(strings = {"lwjgl2.8.5", "lwjgl2.9.0", "lwjgl2.9.1", "lwjgl2.9.3", "lwjgl2.9.5"})
     void worksWithMavenCentralsBuilds(String build) throws Exception {
         natives = System.getProperty(build + "Natives");
         playBothWays(System.getProperty(build), "-Xverify:all");
@@ -62,8 +61,7 @@ class CompatibilityTest extends PlayersMachine {
     @ParameterizedTest
     @ValueSource(strings = {"jni", "ffm"})
     void addsNoWarningOnceNativeAccessIsGranted(String crossing) throws Exception {
-        assumeFalse(System.getProperty("newestJava").isEmpty(), "-PnewestJava names no JDK 24 or later");
-        java = System.getProperty("newestJava") + "/bin/java";
+        useNewestJava();
         String access = "--enable-native-access=ALL-UNNAMED";
         Run stock = unmodified(access, "game.StockGame").heardThroughStock();
         Run clarion = unmodified(access, AGENT, "-Dclarion.crossing=" + crossing, "game.InstallingGame");

@@ -1,5 +1,7 @@
 package dev.clarion.packaging;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,7 +21,10 @@ abstract class PlayersMachine {
     static final String CLARION = System.getProperty("clarion");
     static final String AGENT = "-javaagent:" + CLARION;
     static final String GAMES = System.getProperty("games");
-    static final String LWJGL = System.getProperty("lwjgl");
+    static final String LWJGL = System.getProperty("lwjgl2.9.3");
+    static final String MAIN = "launcher.Launcher";
+    static final String MODS = System.getProperty("mods");
+    static final String LAUNCHER = System.getProperty("launcher");
 
     @TempDir
     Path home;
@@ -25,7 +32,7 @@ abstract class PlayersMachine {
     Path temporary;
     Path gameFolder;
     String java = System.getProperty("java");
-    String natives = System.getProperty("lwjglNatives");
+    String natives = System.getProperty("lwjgl2.9.3Natives");
     /** A command that starts the JVM, as its arguments. */
     final List<String> wrapper = new ArrayList<>();
 
@@ -52,6 +59,32 @@ abstract class PlayersMachine {
             }
         }
         return target;
+    }
+
+    /** Packs folders of classes, which some tools will not take. */
+    Path jar(String name, String... folders) throws IOException {
+        Path jar = gameFolder.resolve(name);
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
+            for (Path root : Stream.of(folders).map(Paths::get).toArray(Path[]::new)) {
+                try (Stream<Path> tree = Files.walk(root)) {
+                    for (Path file : tree.filter(Files::isRegularFile).toArray(Path[]::new)) {
+                        out.putNextEntry(new ZipEntry(root.relativize(file).toString()));
+                        Files.copy(file, out);
+                    }
+                }
+            }
+        }
+        return jar;
+    }
+
+    void useNewestJava() {
+        assumeFalse(System.getProperty("newestJava").isEmpty(), "-PnewestJava names no JDK 25 or later");
+        java = System.getProperty("newestJava") + "/bin/java";
+    }
+
+    /** The arguments are the JVM's options, then {@code launcher.Launcher} and its steps. */
+    Run launch(String... arguments) throws IOException {
+        return jvm(LAUNCHER, arguments);
     }
 
     Run start(ProcessBuilder command) throws IOException {

@@ -27,6 +27,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,8 +36,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.Sys;
 import org.lwjgl.opencl.CLEventCallback;
-import org.lwjgl.opengl.GL43;
-import org.lwjgl.opengl.KHRDebugCallback;
 
 /** Installing works once and from anywhere, or says why not and leaves stock as it was. */
 class InstallTest {
@@ -82,8 +82,10 @@ class InstallTest {
     }
 
     @Test
-    void tooLateForOpenGLItStillGetsOpenCL() {
-        assertMentions(Child.withoutAgent(LateForOpenGL.class).succeeds(), "org.lwjgl.opengl.", "-javaagent");
+    @EnabledOnOs(OS.WINDOWS)
+    void aUsersNameMayLieOutsideTheCodePage(@TempDir Path folder) throws Exception {
+        Path home = Files.createDirectory(folder.resolve("\u7528\u6237"));
+        Child.withoutAgent(OpensAMailbox.class).environment("LOCALAPPDATA", home).environment("TMP", home).succeeds();
     }
 
     @ParameterizedTest
@@ -134,7 +136,7 @@ class InstallTest {
     static final class LoadsFromManyThreads {
         public static void main(String[] arguments) throws Exception {
             List<String> names = asList("opencl.CL", "opencl.CL10", "opencl.CL11", "opencl.CallbackUtil",
-                    "opencl.CLObjectRegistry", "opencl.OpenCLException", "opengl.GL43", "opengl.CallbackUtil");
+                    "opencl.CLObjectRegistry", "opencl.OpenCLException", "opengl.GL43", "opengl.KHRDebugCallback");
             Threads.race(names.size(),
                     index -> assertDoesNotThrow(() -> Class.forName("org.lwjgl." + names.get(index))));
             Installation.assertClarionDelivers();
@@ -176,16 +178,6 @@ class InstallTest {
             printRefusal();
             assertTrue(Clarion.isInstalled(Api.OPENGL));
             Installation.assertStockDelivers();
-        }
-    }
-
-    static final class LateForOpenGL {
-        public static void main(String[] arguments) {
-            Sys.initialize();
-            assertThrows(RuntimeException.class, () -> GL43.glDebugMessageCallback(new KHRDebugCallback()));
-            printRefusal();
-            assertFalse(Clarion.isInstalled(Api.OPENGL));
-            Installation.assertClarionDelivers();
         }
     }
 

@@ -68,7 +68,8 @@ class UnmodifiedGameTest {
         if (!Driver.is(Driver.CLOVER, Driver.RUSTICL)) {
             assertMatches(output, " in the command WriteBuffer\\R(    .*\\R)*    at .*Faulty.enqueueDoomed");
         }
-        assertEquals(2, Child.messages(output).stream().filter(it -> it.contains("clEnqueueReadBuffer")).count());
+        assertEquals(2, Child.messages(output).stream().filter(it -> it.contains("clEnqueueReadBuffer")).count(),
+                output);
         assertFalse(output.contains("clGetDeviceIDs"), output);
     }
 

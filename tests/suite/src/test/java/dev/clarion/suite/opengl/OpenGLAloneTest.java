@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.LWJGLException;
 import org.lwjgl.MemoryUtil;
@@ -41,6 +42,30 @@ class OpenGLAloneTest {
     @Test
     void aCallbackThatWasMadeBeforeInstallingWorks() {
         Child.withoutAgent(EarlyCallback.class).succeeds();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"KHR", "ARB"})
+    void aLateModTakesOverAHandlerThatIsSetAlready(Variant variant) {
+        Child.withoutAgent(EarlyHandler.class, variant).succeeds();
+    }
+
+    static final class EarlyHandler {
+        public static void main(String[] arguments) throws Exception {
+            MesaTest.openDisplay();
+            Heard<String> heard = new Heard<>();
+            Variant variant = Variant.valueOf(arguments[0]);
+            (variant == Variant.KHR ? Variant.ARB : Variant.KHR).set(new Census(), text -> fail("it was replaced"));
+            variant.set(new Census(), heard::add);
+            Clarion.install();
+            try (Mailbox mailbox = new Mailbox()) {
+                mailbox.routeOpenGL();
+                MesaTest.insert("late");
+                assertEquals(1, mailbox.drain());
+            }
+            assertEquals("late", heard.awaitOne());
+            Display.destroy();
+        }
     }
 
     static final class EarlyCallback {

@@ -21,8 +21,8 @@ public final class Installation {
     }
 
     public static void assertStockDelivers() {
-        assertFalse(Clarion.isInstalled(Api.OPENCL));
         assertEquals(0, exceptionsKeptFromTheGame());
+        assertFalse(Clarion.isInstalled(Api.OPENCL));
     }
 
     /** Stock lets what an inline handler throws out of the call. The scripted driver runs destructors inline. */

@@ -1,0 +1,49 @@
+//! The natives of `org.lwjgl.clarion.Native` that change LWJGL's classes.
+
+use clarion_jvm::natives::bind;
+use clarion_jvm::{class_loading, wrap};
+use jni::Env;
+use jni::objects::JClassLoader;
+use jni::strings::JNIStr;
+
+use super::prelude::*;
+use super::stock;
+
+natives! {
+    pub mod rows(jni);
+
+    /// Defines a class, also in a sealed package.
+    fn define(loader: JObject<'a>, code: JByteArray<'a>) -> () { jni.with_env(|env| define_in(env, &loader, &code)) }
+    /// Switches the calls of `Installation.loading`.
+    fn listenForClasses(on: bool) -> () { class_loading::listen(on) }
+    /// `inJar` is the stock class before any mod had changed it.
+    fn forwardToWrappers(stock: JByteArray<'a>, in_jar: JByteArray<'a>, wrappers: JByteArray<'a>) -> JByteArray<'a> {
+        array(jni, &wrap::forward_to_wrappers(&bytes(jni, &stock)?, &bytes(jni, &in_jar)?, &bytes(jni, &wrappers)?)?)
+    }
+    fn callStockBodies(stock: JByteArray<'a>, wrappers: JByteArray<'a>) -> JByteArray<'a> {
+        array(jni, &wrap::call_stock_bodies(&bytes(jni, &stock)?, &bytes(jni, &wrappers)?)?)
+    }
+    fn checkStandIn(stock: JByteArray<'a>, in_jar: JByteArray<'a>, stand_in: JByteArray<'a>) -> () {
+        Ok(wrap::check_stand_in(&bytes(jni, &stock)?, &bytes(jni, &in_jar)?, &bytes(jni, &stand_in)?)?)
+    }
+    fn bindOpenCl(callback_util: JClass<'a>) -> () {
+        jni.with_env(|env| bind(env, &callback_util, &stock::opencl::table()))
+    }
+    fn bindOpenGl(khr: JClass<'a>, arb: JClass<'a>, amd: JClass<'a>, callback_util: JClass<'a>) -> () {
+        let mut classes = [callback_util, khr, arb, amd].into_iter().zip(stock::opengl::table());
+        jni.with_env(|env| classes.try_for_each(|(class, native)| bind(env, &class, &[native])))
+    }
+}
+
+pub fn define_in(env: &mut Env, loader: &JObject, code: &JByteArray) -> Result<()> {
+    let (loader, code) = (env.new_cast_local_ref::<JClassLoader>(loader)?, env.convert_byte_array(code)?);
+    Ok(env.define_class(None::<&JNIStr>, &loader, &code).map(drop)?)
+}
+
+fn bytes(jni: Jni, array: &JByteArray) -> Result<Vec<u8>> {
+    jni.with_env(|env| Ok(env.convert_byte_array(array)?))
+}
+
+fn array<'a>(jni: Jni, bytes: &[u8]) -> Result<JByteArray<'a>> {
+    jni.with_env(|env| Ok(env.byte_array_from_slice(bytes)?))
+}
