@@ -2,6 +2,7 @@
 //! a silent driver's place, and reports from a thread that has no stack left to make them.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
 use clarion_core::service::Service;
 use clarion_core::{contain, lock};
@@ -9,6 +10,7 @@ use clarion_core::{contain, lock};
 use crate::thread::{self, Thread};
 
 const NAME: &str = "Clarion courier";
+const PATIENCE: Duration = Duration::from_secs(1);
 
 type Job = Box<dyn FnOnce(&Thread) + Send>;
 
@@ -19,6 +21,13 @@ static COURIER: Service = Service::new(NAME);
 pub fn run(job: impl FnOnce(&Thread) + Send + 'static) {
     lock(&JOBS).push(Box::new(job));
     COURIER.wake(serve);
+}
+
+/// Waits for the jobs so far, unless one of them blocks: it may be waiting for the caller.
+pub fn await_jobs() {
+    let (done, wait) = std::sync::mpsc::channel::<()>();
+    run(move |_| drop(done));
+    let _ = wait.recv_timeout(PATIENCE);
 }
 
 fn serve() {

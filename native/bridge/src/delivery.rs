@@ -11,7 +11,7 @@ use crate::message::Message;
 use crate::registration::{Fired, Reserved};
 use crate::slots::{Callback, Entry, Letter, Live, Payload};
 use crate::thread::Thread;
-use crate::{courier, mail, observe, wire};
+use crate::{courier, mail, native_handlers, observe, wire};
 
 /// In the note of a handler of messages.
 const WAS_TOLD_OF_DROPPING: u64 = 1;
@@ -48,6 +48,10 @@ pub fn post_or_run(thread: &Thread, fired: Fired, status: i32, may_run_here: boo
 /// Runs a fired callback on this thread, and frees it.
 #[inline(always)]
 pub fn run(thread: &Thread, fired: Fired, status: i32) {
+    if fired.live().slot.tag().has(Tag::IS_NATIVE) {
+        let event = fired.live().payload.object();
+        return native_handlers::run(thread, fired, status, [event, status as u64]);
+    }
     run_with(thread, fired, |java, callback| call_handler(java, callback, status));
 }
 

@@ -23,14 +23,17 @@ pub fn register(
     tag: Tag,
     target: Target,
     context: Id,
+    note: u64,
 ) -> Outcome<Option<(Fired, i32)>> {
-    let profile = thread.profiles.of(context);
+    let mut profile = thread.profiles.of(context);
+    // A native handler stays on the driver's own thread, whatever that costs.
+    profile.quirks.has_costly_callbacks &= !tag.has(Tag::IS_NATIVE);
     let is_needed_later = profile.route != 0 || target.queue == 0 || tag.has(Tag::KEEPS_EVENT);
     let wait = match EventWait::new(target.event, target.awaited, profile.quirks, is_needed_later) {
         Ok(wait) => wait,
         Err(error) => return Err((slot.discard(thread), error).1),
     };
-    let callback = slot.arm(thread, Entry { mailbox: profile.route, ..entry(tag, profile, wait) }, Start::Armed);
+    let callback = slot.arm(thread, Entry { mailbox: profile.route, note, ..entry(tag, profile, wait) }, Start::Armed);
     match listen(thread, callback, target, profile, trampolines::event) {
         (Ok(()), None) => Ok(None),
         (listened, status) => conclude(thread, callback, target, listened, status),

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use clarion_core::tag::Kind;
+use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
 use clarion_jvm::driver_calls;
 use clarion_opencl::contexts;
@@ -11,7 +11,7 @@ use clarion_opencl::host::{Host, Registration, Stage};
 use clarion_opencl::subject::Subject;
 
 use crate::slots::{Callback, TABLE};
-use crate::{delivery, thread, trampolines, witnesses};
+use crate::{courier, delivery, thread, trampolines, witnesses};
 
 pub struct Bridge;
 
@@ -34,7 +34,9 @@ impl Host for Bridge {
             let (slot, tag) = (live.slot, live.slot.tag());
             let is_waiting = slot.is_waiting() && (!tag.is_witness() || witnesses::is_pending(callback));
             let runs_in_callback = tag.is_handler() && slot.mailbox.load(Relaxed) == 0;
-            live.subject().map(|subject| look(Registration { subject, is_waiting, runs_in_callback }))
+            live.subject().map(|subject| {
+                look(Registration { subject, is_waiting, runs_in_callback, is_native: tag.has(Tag::IS_NATIVE) })
+            })
         });
     }
 
@@ -48,6 +50,10 @@ impl Host for Bridge {
 
     fn settle_here(&self, token: Token, status: i32) {
         settle(token, status, thread::current().runs_handlers.get());
+    }
+
+    fn await_settled(&self) {
+        courier::await_jobs();
     }
 
     /// From here on the handler is the context's, and LWJGL cannot delete it.

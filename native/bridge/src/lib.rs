@@ -9,6 +9,8 @@ mod host;
 mod java;
 mod mail;
 mod message;
+mod native_entry_points;
+mod native_handlers;
 mod observe;
 mod registration;
 mod routing;

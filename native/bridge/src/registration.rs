@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use clarion_core::presence::Inside;
 use clarion_core::slot::{Ending, Start};
 use clarion_core::table::{PAGE_COUNT, PAGE_SIZE};
+use clarion_core::tag::Tag;
 use clarion_jvm::boundary::{Jni, Result};
 use clarion_jvm::{entry, handlers};
 use clarion_opencl::subject::Subject;
@@ -54,7 +55,7 @@ impl Reserved {
     /// Gives the slot back unused.
     #[cold]
     pub fn discard(self, thread: &Thread) {
-        java::clear(thread, self.0);
+        handlers::has_page(self.0.token.index()).then(|| java::clear(thread, self.0));
         thread.recycle(self.0);
     }
 }
@@ -107,7 +108,7 @@ impl Callback {
         let Some(ending) = ending else { return };
         // SAFETY: this thread was handed the ending.
         let (tag, payload) = (self.slot.tag(), unsafe { self.slot.take_payload() });
-        if ending == Ending::Cancelled && !tag.is_witness() {
+        if ending == Ending::Cancelled && !tag.is_witness() && !tag.has(Tag::IS_NATIVE) {
             java::clear(thread, self);
         }
         // The payload goes before the slot is free, so that a context's release can wait for its references.

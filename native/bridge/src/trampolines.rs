@@ -4,7 +4,7 @@
 use std::ffi::{c_char, c_void};
 
 use clarion_core::contain;
-use clarion_core::tag::Kind;
+use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
 use clarion_opencl::driver::Id;
 use clarion_opencl::handle::{Handle, Program};
@@ -16,7 +16,7 @@ use crate::observe::errors;
 use crate::registration::Fired;
 use crate::slots::Callback;
 use crate::thread::{self, Thread};
-use crate::{delivery, wire, witnesses};
+use crate::{delivery, native_handlers, wire, witnesses};
 
 /// Runs `work` if the token is that of a registration of this kind.
 #[inline(always)]
@@ -120,6 +120,11 @@ pub unsafe extern "system" fn context_error(text: *const c_char, details: *const
         token => token,
     };
     with_callback(token, Kind::ContextError, |thread, handler| {
+        if handler.slot.tag().has(Tag::IS_NATIVE) {
+            let arguments = if misplaced { [text as u64, 0, 0] } else { [text as u64, details as u64, size as u64] };
+            handler.while_waiting(thread, |it| native_handlers::repeat(thread, it, arguments));
+            return;
+        }
         // SAFETY: as the caller promises.
         let (text, details) =
             unsafe { (terminated(text, usize::MAX), if misplaced { None } else { bytes(details, size) }) };
@@ -135,6 +140,34 @@ pub unsafe extern "system" fn printf(context: u64, length: u32, text: *const c_c
         // SAFETY: as the caller promises.
         let text = unsafe { bytes(text.cast(), length as usize) }.unwrap_or_default();
         delivery::send_message(thread, handler, &Message::new(wire::PRINTF, text.strip_suffix(b"\0").unwrap_or(text)));
+    });
+}
+
+/// For a native handler that is given one object.
+pub extern "system" fn native_notice(object: Id, token: u64) {
+    run_native(token, [object]);
+}
+
+/// For that of `clEnqueueSVMFree`.
+pub extern "system" fn native_free(queue: Id, count: u32, pointers: u64, token: u64) {
+    run_native(token, [queue, count.into(), pointers]);
+}
+
+/// # Safety
+/// `block` must be the driver's copy of a function's address, the size of its own block, and that block.
+pub unsafe extern "system" fn native_function(block: *const [u64; 2]) {
+    // SAFETY: as the caller promises.
+    contain(|| unsafe {
+        let [function, size] = block.read_unaligned();
+        native_handlers::run_bare(thread::current(), function, if size == 0 { 0 } else { block.add(1) as u64 })
+    });
+}
+
+fn run_native<const N: usize>(token: u64, arguments: [u64; N]) {
+    contain(|| {
+        let (fired, _at_gate) = Callback::find(Token(token))?.fire(thread::current())?;
+        native_handlers::run(thread::current(), fired, 0, arguments);
+        Some(())
     });
 }
 

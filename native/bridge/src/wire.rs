@@ -1,8 +1,12 @@
 //! The numbers that Java and Rust must agree on. `Wire.java` is generated from them.
 
+use std::mem::offset_of;
+
 use clarion_core::table;
 use clarion_core::tag::{Kind, Role, Tag};
-use clarion_opencl::queues::Queue;
+use clarion_opencl::queues::Facts;
+use clarion_opencl::raw_events::{self, Record};
+use clarion_opencl::{contexts, waiters};
 
 use crate::slots::Slot;
 
@@ -30,6 +34,7 @@ wire! {
     NAME_THREAD = 11;
     NOTE_SITE = 12;
     REPORT_ERROR = 13;
+    FIND_SITE = 14;
 
     /// OpenGL's three extensions for debug output.
     GL_KHR = 0;
@@ -47,7 +52,7 @@ wire! {
     PAGE_SIZE = table::PAGE_SIZE;
     PAGE_COUNT = table::PAGE_COUNT;
     SLOT_BYTES = size_of::<Slot>();
-    NOTE_OFFSET = std::mem::offset_of!(Slot, note);
+    NOTE_OFFSET = offset_of!(Slot, note);
     /// The status of a witness whose event has not ended.
     PENDING = 1;
 
@@ -94,6 +99,21 @@ wire! {
     ASK_PROGRAM = 2;
     ASK_BUILD = 3;
 
+    /// The low bits of an order, which count commands between two ticks of the wait clock.
+    COMMAND_BITS = waiters::COMMAND_BITS;
+
+    /// The records of raw events, in longs.
+    RECORD_PAGE_SIZE = raw_events::PAGE_SIZE;
+    RECORD_PAGE_COUNT = raw_events::PAGE_COUNT;
+    RECORD_LONGS = size_of::<Record>() / 8;
+    RECORD_EVENT = offset_of!(Record, event) / 8;
+    RECORD_ORDER = offset_of!(Record, order) / 8;
+    RECORD_ORIGIN = offset_of!(Record, origin) / 8;
+    RECORD_MARKS = offset_of!(Record, marks) / 8;
+    HASH_FACTOR_HIGH = raw_events::GOLDEN_RATIO >> 32;
+    HASH_FACTOR_LOW = raw_events::GOLDEN_RATIO;
+    HINT_BITS = raw_events::HINT_BITS;
+
     /// How many tokens `Native.reserveMany` fills in.
     TOKENS_AT_ONCE = 64;
 }
@@ -105,17 +125,17 @@ pub fn envelope(index: u32, status: i32) -> u64 {
     u64::from(status as u32) << 32 | u64::from(index)
 }
 
-pub fn description(queue: &Queue) -> u64 {
-    let quirks = queue.context.quirks;
+pub fn description(queue: Facts) -> u64 {
+    let quirks = contexts::profile(queue.context).quirks;
     let flags = [
-        (queue.is_in_order(), QUEUE_IS_IN_ORDER),
-        (queue.is_profiled(), QUEUE_IS_PROFILED),
+        (queue.is_in_order, QUEUE_IS_IN_ORDER),
+        (queue.is_profiled, QUEUE_IS_PROFILED),
         (quirks.hides_failure_from_queries, QUEUE_HIDES_FAILURE),
         (quirks.flush_runs_commands, QUEUE_RUNS_IN_FLUSH),
         (quirks.answers_in_callbacks, QUEUE_ANSWERS_IN_CALLBACKS),
         (quirks.locks_event_in_callbacks, QUEUE_LOCKS_EVENTS),
         (!quirks.is_for_one_thread, QUEUE_TAKES_MARKERS),
-        (quirks.drops_unordered_commands && !queue.is_in_order(), QUEUE_DROPS_COMMANDS),
+        (quirks.drops_unordered_commands && !queue.is_in_order, QUEUE_DROPS_COMMANDS),
     ];
     u64::from(queue.serial) << 32
         | flags.iter().filter(|(holds, _)| *holds).map(|&(_, flag)| u64::from(flag)).sum::<u64>()

@@ -70,8 +70,10 @@ impl<Payload> Entry<Payload> {
 #[derive(Default)]
 pub struct Slot<Payload> {
     state: AtomicU64,
-    /// A ticket's outcome, which Java reads in place; or when a handler was fired.
+    /// A ticket's outcome, which Java reads in place; when a handler was fired; or a native one's user data.
     pub note: AtomicU64,
+    /// A native handler's address. Whoever has reserved the slot sets it.
+    pub function: AtomicU64,
     pub mailbox: AtomicU32,
     tag: AtomicU32,
     pub(crate) owner: AtomicU32,

@@ -39,6 +39,8 @@ pub struct Tag(pub u32);
 
 impl Tag {
     pub const ROLE_SHIFT: u32 = 3;
+    /// The handler is a native function, which the slot holds with its user data.
+    pub const IS_NATIVE: u32 = 1 << 6;
     /// A witness tells its mailbox which event has ended, since that has no order to ask in.
     pub const HINTS: u32 = 1 << 7;
     /// A witness stands for a handler that Java keeps, in what observers are told.

@@ -109,6 +109,19 @@ fn through_jni<const N: usize>(
 }
 
 impl Uncaught {
+    /// The exception that a native function has left pending, if any.
+    #[inline]
+    pub fn pending(jni: Jni) -> Option<Self> {
+        // SAFETY: this may be asked at any time.
+        unsafe { (jni.functions().ExceptionCheck)(jni.raw()) }.then(|| Self::take(jni))
+    }
+
+    /// Leaves it pending again.
+    pub fn rethrow(self, jni: Jni) {
+        // SAFETY: the reference is to a `Throwable`.
+        self.0.inspect(|both| _ = unsafe { (jni.functions().Throw)(jni.raw(), both[1].as_raw()) });
+    }
+
     /// Takes the pending exception, and notes its thread. This runs no Java code.
     #[cold]
     fn take(jni: Jni) -> Self {

@@ -25,6 +25,11 @@ pub fn leave(visitor: &Visitor) {
     visitor.marks.in_driver.fetch_sub(1, SeqCst);
 }
 
+/// Makes up for the calls that came before Clarion.
+pub fn catch_up() {
+    signals::after_earlier_driver();
+}
+
 pub(crate) fn any_under_way() -> bool {
     MARKS.iter().any(|marks| marks.in_driver.load(SeqCst) > 0)
 }

@@ -103,18 +103,38 @@ pub unsafe fn ask(
         // SAFETY: as the caller promises.
         return unsafe { ask_driver(object, topic, name, room, value.cast(), size) };
     };
-    match answers.to(topic, name) {
-        Ok(answer) if !value.is_null() && room < answer.len() => CL_INVALID_VALUE,
-        Ok(answer) => {
-            // SAFETY: each is null or writable, and `value` has room for the answer.
-            unsafe {
-                (!value.is_null()).then(|| value.copy_from(answer.as_ptr(), answer.len()));
-                (!size.is_null()).then(|| size.write_unaligned(answer.len()));
-            }
-            CL_SUCCESS
-        }
-        Err(error) => error,
+    // SAFETY: as the caller promises.
+    answers.to(topic, name).map_or_else(|error| error, |answer| unsafe { write(answer, room, value, size) })
+}
+
+/// The queued, submitted, start and end times.
+///
+/// # Safety
+/// As for [`retain_unless_gone`].
+pub unsafe fn times(context: u32, event: Id) -> Outcome<Vec<i64>> {
+    let time = |name| {
+        // SAFETY: as the caller promises.
+        driver::number(|room, value, size| unsafe {
+            ask(context, event, Topic::Profiling, name, room, value.cast(), size)
+        })
+    };
+    (CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_END).map(time).collect()
+}
+
+/// Answers a `clGet*Info`, and returns its code.
+///
+/// # Safety
+/// The last three arguments must be that query's.
+pub(crate) unsafe fn write(answer: &[u8], room: usize, value: *mut u8, size: *mut usize) -> i32 {
+    if !value.is_null() && room < answer.len() {
+        return CL_INVALID_VALUE;
     }
+    // SAFETY: each is null or writable, and `value` has room for the answer.
+    unsafe {
+        (!value.is_null()).then(|| value.copy_from(answer.as_ptr(), answer.len()));
+        (!size.is_null()).then(|| size.write_unaligned(answer.len()));
+    }
+    CL_SUCCESS
 }
 
 unsafe fn ask_driver(object: Id, topic: Topic, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32 {

@@ -15,7 +15,7 @@ use crate::handle::{Context, Counted, Event, Handle, Owned};
 use crate::held::Held;
 use crate::host::{self, Registration, Stage, host};
 use crate::subject::Subject;
-use crate::{alarm, events, user_events};
+use crate::{alarm, binding, events, user_events};
 
 /// How long the release waits for another thread that is using or dropping one of Clarion's references. That takes
 /// microseconds, unless a handler blocks inside the driver's call.
@@ -46,7 +46,8 @@ pub fn release_last(context: Owned<Context>, Profile { serial, quirks, .. }: Pro
         if quirks.is_silent_on_failure {
             events::find_failures(serial, quirks.answers_in_callbacks);
         }
-        exchange_for_answers(serial, quirks.answers_in_callbacks);
+        // A handler passes a raw handle straight to the driver, so there the object itself has to stay.
+        (!binding::is_raw()).then(|| exchange_for_answers(serial, quirks.answers_in_callbacks));
     }
     if quirks.has_context_destructor {
         return destroy(context);

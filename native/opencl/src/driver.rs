@@ -67,6 +67,8 @@ functions! {
     clCreateContext(properties: Word, count: u32, devices: Word, notify: Word, data: Word, error: *mut i32) -> Id;
     clCreateContextFromType(properties: Word, types: u64, notify: Word, data: Word, error: *mut i32) -> Id;
     clCreateCommandQueue(context: Id, device: Id, properties: u64, error: *mut i32) -> Id;
+    clCreateCommandQueueWithProperties(context: Id, device: Id, properties: *const u64, error: *mut i32) -> Id;
+    clCreateCommandQueueWithPropertiesKHR(context: Id, device: Id, properties: *const u64, error: *mut i32) -> Id;
     clCreateUserEvent(context: Id, error: *mut i32) -> Id;
 
     clRetainContext(context: Id) -> i32;
@@ -92,6 +94,7 @@ functions! {
 
     clFlush(queue: Id) -> i32;
     clFinish(queue: Id) -> i32;
+    clWaitForEvents(count: u32, events: Word) -> i32;
     clEnqueueMarker(queue: Id, event: *mut Id) -> i32;
     clSetEventCallback(event: Id, awaited: i32, function: EventCallback, data: u64) -> i32;
     clSetUserEventStatus(event: Id, status: i32) -> i32;

@@ -15,6 +15,8 @@ pub struct Registration<'a> {
     pub is_waiting: bool,
     /// Its handler runs inside the driver's callback.
     pub runs_in_callback: bool,
+    /// Its handler is a native function, which the game frees by itself.
+    pub is_native: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +41,8 @@ pub trait Host: Sync {
     fn settle(&self, token: Token, status: i32);
     /// The same, but a handler may run on the calling thread.
     fn settle_here(&self, token: Token, status: i32);
+    /// Gives the handlers that [`settle`](Self::settle) has passed on a moment to run.
+    fn await_settled(&self);
     /// Gives a new context, by its address and serial, the error handler that these arguments of its creation stand
     /// for. If the creation failed, the handler is freed.
     fn adopt_error_handler(&self, notify: usize, data: usize, context: Option<(Id, u32)>);

@@ -7,6 +7,8 @@
 mod alarm;
 pub mod answers;
 pub mod asking;
+pub mod beginnings;
+pub mod binding;
 mod context_end;
 pub mod contexts;
 pub mod driver;
@@ -21,6 +23,7 @@ pub mod programs;
 mod queue_poller;
 pub mod queues;
 pub mod quirks;
+pub mod raw_events;
 mod secret_profiling;
 pub mod subject;
 pub mod transfers;

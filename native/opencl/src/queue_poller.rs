@@ -48,7 +48,7 @@ static CHAINS: Lazy<DashMap<Id, VecDeque<Link>, FxBuildHasher>> =
 /// Adds a registration that has retained the newest event of this queue. False if it must be left to the driver.
 pub fn join(queue: Id, token: Token) -> bool {
     let is_held_up = HELD_UP_AT.load(Relaxed) == STEPS.load(Relaxed);
-    (!is_held_up && queues::is_in_order(queue)).then(|| push(queue, token)).is_some()
+    (!is_held_up && queues::facts(queue).is_some_and(|it| it.is_in_order)).then(|| push(queue, token)).is_some()
 }
 
 /// For the watcher, which keeps `last_step` between its looks. Returns whether any chain is left.

@@ -1,8 +1,8 @@
 //! The command queues that the game holds.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use dashmap::DashMap;
 use once_cell::sync::Lazy;
@@ -22,29 +22,33 @@ pub struct Queue {
     pub context: Profile,
     /// The driver profiles it, if only for Clarion.
     pub(crate) has_times: bool,
-    /// As the game asked for them.
-    properties: u64,
+    pub facts: Facts,
+    /// A mailbox has waited for one of its commands.
+    pub(crate) is_awaited: AtomicBool,
+}
+
+/// What an event has of its queue, which the game may release first.
+#[derive(Clone, Copy)]
+pub struct Facts {
+    pub serial: u32,
+    pub is_in_order: bool,
+    /// As the game asked for it.
+    pub is_profiled: bool,
+    pub context: Id,
 }
 
 /// Each with the game's count of references. A drain may walk the map, which takes a lock for each shard.
 static QUEUES: Lazy<DashMap<Id, (Arc<Queue>, u32), FxBuildHasher>> =
     Lazy::new(|| DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2));
 
-impl Queue {
-    pub fn is_in_order(&self) -> bool {
-        self.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0
-    }
-
-    pub fn is_profiled(&self) -> bool {
-        self.properties & CL_QUEUE_PROFILING_ENABLE != 0
-    }
-}
-
 pub(crate) fn begin(handle: Owned<CommandQueue>, context: Id, properties: u64, actual: u64) {
     static MADE: AtomicU32 = AtomicU32::new(0);
     let (id, serial) = (handle.handle().id(), 1 + MADE.fetch_add(1, Relaxed) % u32::MAX);
     let has_times = actual & CL_QUEUE_PROFILING_ENABLE != 0;
-    let queue = Arc::new(Queue { handle, serial, context: contexts::profile(context), has_times, properties });
+    let is_in_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
+    let facts = Facts { serial, is_in_order, is_profiled: properties & CL_QUEUE_PROFILING_ENABLE != 0, context };
+    let context = contexts::profile(context);
+    let queue = Arc::new(Queue { handle, serial, context, has_times, facts, is_awaited: false.into() });
     // An earlier queue at this address was released by native code, so its reference is not Clarion's to release.
     std::mem::forget(QUEUES.insert(id, (queue, 1)));
 }
@@ -58,8 +62,13 @@ pub(crate) fn with_serial(queue: Id, serial: u32) -> Option<Arc<Queue>> {
     find(queue).filter(|queue| queue.serial == serial)
 }
 
-pub(crate) fn is_in_order(queue: Id) -> bool {
-    QUEUES.get(&queue).is_some_and(|entry| entry.0.is_in_order())
+#[inline]
+pub fn facts(queue: Id) -> Option<Facts> {
+    QUEUES.get(&queue).map(|entry| entry.0.facts)
+}
+
+pub fn note_awaited(queue: Id, serial: u32) {
+    with_serial(queue, serial).inspect(|queue| queue.is_awaited.store(true, Relaxed));
 }
 
 pub(crate) fn all_in(context: u32) -> Vec<Arc<Queue>> {

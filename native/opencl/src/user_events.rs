@@ -2,8 +2,8 @@
 //! some drivers would hang. But native code may still hold the event and set it. So it is failed only once the
 //! driver's reference count shows that nobody else has it, or when a queue's release would hang on it.
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use clarion_core::lock;
@@ -51,6 +51,8 @@ static RELEASED: Mutex<Vec<Arc<Released>>> = Mutex::new(Vec::new());
 static STRANDED: Mutex<Vec<Stranded>> = Mutex::new(Vec::new());
 /// How many there are of all three. While there is none, a wait list is of no interest.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
+/// One has been failed on a driver that makes no callback for that.
+static HAS_FAILED_UNTOLD: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn begin(event: Id, context: Id) {
     remember(event, Unset { profile: contexts::profile(context), ..Unset::default() });
@@ -134,11 +136,25 @@ pub(crate) fn set(event: Handle<Event>, status: i32) -> i32 {
         }
         Some(unset) if status < CL_COMPLETE => {
             unset.profile.quirks.strands_commands_on_failure.then(|| strand(&unset, false));
-            unset.profile.quirks.is_silent_on_failure.then(alarm::look_now);
+            if unset.profile.quirks.is_silent_on_failure {
+                // A native callback comes where a driver would make it, before the game can free it.
+                unset.holders.iter().filter(|&&it| is_native(it)).for_each(|&it| host().settle_here(it, status));
+                HAS_FAILED_UNTOLD.store(true, Relaxed);
+                alarm::look_now();
+            }
         }
         _ => {}
     }
     code
+}
+
+#[inline]
+pub(crate) fn has_failed_untold() -> bool {
+    HAS_FAILED_UNTOLD.load(Relaxed)
+}
+
+pub(crate) fn take_untold_failure() -> bool {
+    HAS_FAILED_UNTOLD.swap(false, Relaxed)
 }
 
 /// Releases the game's last reference to an event of no queue, and returns the driver's code.
@@ -195,6 +211,10 @@ fn holds(registration: Token) -> bool {
     host::inspect(registration, |it| it.subject.has_reference()) == Some(true)
 }
 
+fn is_native(registration: Token) -> bool {
+    host::inspect(registration, |it| it.is_native) == Some(true)
+}
+
 fn strand(unset: &Unset, is_for_good: bool) {
     if unset.waiters.exist() {
         COUNT.fetch_add(1, Relaxed);
@@ -233,7 +253,10 @@ impl Released {
 /// Fails the event unless it has been set. Where the driver is not told, the result tells the event's handlers.
 fn end<'a>(event: Handle<Event>, unset: &'a Unset) -> impl FnOnce() + use<'a> {
     let mut untold: &[Token] = &[];
-    if event.has_ended() {
+    let has_ended = event.has_ended();
+    // No driver would call a native callback now, so the game may have freed it.
+    unset.holders.iter().filter(|&&it| !has_ended && is_native(it)).for_each(|&it| host().cancel(it));
+    if has_ended {
     } else if unset.profile.quirks.needs_abandoned_events_failed {
         event.set_user_status(ABANDONED);
     } else {

@@ -14,6 +14,9 @@ use crate::queues::Queue;
 /// than the wait list of that time.
 pub static CLOCK: AtomicU64 = AtomicU64::new(0);
 
+/// The low bits of a command's order, which count commands between two ticks of that clock.
+pub const COMMAND_BITS: u32 = 20;
+
 /// By a queue's serial: its context's, and when one of its commands last waited for another command.
 static WAITS_FOR_COMMANDS: Lazy<DashMap<u32, (u32, u64), FxBuildHasher>> = Lazy::new(DashMap::default);
 

@@ -43,7 +43,7 @@ natives! {
     fn removeRoutesTo(id: u32) -> () { Ok(contexts::remove_routes_to(id)) }
 
     /// The queue's serial in the high half, and the `QUEUE_` flags; 0 if the game has released it.
-    fn describeQueue(queue: u64) -> u64 { Ok(queues::find(queue).map_or(0, |queue| wire::description(&queue))) }
+    fn describeQueue(queue: u64) -> u64 { Ok(queues::facts(queue).map_or(0, wire::description)) }
     /// Replaces the addresses of events with their statuses, up to the first that has not ended. Returns how many have.
     fn askStatuses(context_serial: u32, events: JLongArray<'a>, count: u32) -> u32 {
         with_numbers(jni, &events, count, |numbers| {
@@ -148,7 +148,12 @@ fn opened(envelope: u64) -> Result<(Callback, i32)> {
 
 /// Lends out a copy of the array's first numbers. The array must have that many.
 #[inline]
-fn with_numbers<R>(jni: Jni, array: &JLongArray, count: u32, work: impl FnOnce(&mut [u64]) -> R) -> Result<R> {
+pub(super) fn with_numbers<R>(
+    jni: Jni,
+    array: &JLongArray,
+    count: u32,
+    work: impl FnOnce(&mut [u64]) -> R,
+) -> Result<R> {
     let mut room = [MaybeUninit::<u64>::uninit(); 2 * BATCH];
     let room = room.get_mut(..count as usize).ok_or("the batch is too long")?;
     // SAFETY: the JVM fills the room.

@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod classes;
+mod handles;
 #[cfg(test)]
 mod java_sources;
 mod mailboxes;

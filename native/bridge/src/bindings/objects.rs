@@ -1,9 +1,11 @@
 //! The natives of `org.lwjgl.clarion.Native` for the driver's functions and objects.
 
+use std::ffi::CStr;
+
 use clarion_jvm::driver_calls;
 use clarion_opencl::answers::{self, Topic};
-use clarion_opencl::handle::Owned;
-use clarion_opencl::{contexts, driver, entry_points, error_text, transfers, user_events};
+use clarion_opencl::handle::{Handle, Owned, Program};
+use clarion_opencl::{contexts, driver, entry_points, error_text, programs, transfers, user_events};
 use jni::jni_str;
 use jni::signature::RuntimeFieldSignature;
 
@@ -64,5 +66,38 @@ natives! {
         // SAFETY: these are the arguments of the game's own query.
         Ok(unsafe { answers::ask(serial, object, topic, name, room as usize, value as *mut u8, size as *mut usize) })
     }
+    /// Fills in the queued, submitted, start and end times. Returns the OpenCL error code.
+    fn eventTimes(serial: u32, event: u64, into: JLongArray<'a>) -> i32 {
+        // SAFETY: Java has checked that the event is alive, or else its answers.
+        match unsafe { answers::times(serial, event) } {
+            Ok(times) => jni.with_env(|env| Ok(into.set_region(env, 0, &times).map(|()| 0)?)),
+            Err(error) => Ok(error),
+        }
+    }
+
+    /// Returns the OpenCL error code. The next four take a program that this has retained.
+    fn retainProgram(program: u64) -> i32 {
+        // SAFETY: the game holds it.
+        Ok(unsafe { Handle::<Program>::new(program) }.retain().map(Owned::into_id).err().unwrap_or(0))
+    }
+    fn buildProgram(program: u64, options: JString<'a>) -> i32 {
+        let options = text(jni, &options)? + "\0";
+        // SAFETY: Java has a reference.
+        Ok(programs::build(unsafe { Handle::new(program) }, CStr::from_bytes_until_nul(options.as_bytes())?))
+    }
+    fn programDevices(program: u64) -> JLongArray<'a> {
+        // SAFETY: likewise.
+        let devices = programs::devices(unsafe { Handle::new(program) });
+        long_array(jni, &devices.iter().map(|&it| it as i64).collect::<Vec<_>>())
+    }
+    fn buildLog(program: u64, device: u64) -> JString<'a> {
+        // SAFETY: likewise.
+        jni.with_env(|env| Ok(env.new_string(programs::log(unsafe { Handle::new(program) }, device))?))
+    }
+    fn releaseProgram(program: u64) -> () {
+        // SAFETY: Java gives its reference up.
+        Ok(drop(unsafe { Owned::<Program>::new(program) }))
+    }
+
     fn errorName(code: i32) -> JString<'a> { jni.with_env(|env| Ok(env.new_string(error_text(code))?)) }
 }

@@ -77,7 +77,7 @@ natives! {
     fn watchEvent(token: u64, tag: u32, event: u64, context: u64, queue: u64, is_newest: bool, awaited: i32) -> u64 {
         // SAFETY: the game is passing the event to the driver.
         let target = Target { event: unsafe { Handle::new(event) }, queue, is_newest, awaited };
-        Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context) {
+        Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context, 0) {
             Ok(None) => 0,
             Ok(Some((_, status))) => {
                 current().running.push(Token(token).index());

@@ -6,7 +6,8 @@ use clarion_trace::timeline::Record;
 use clarion_trace::{clock, summary};
 
 use super::{errors, timeline};
-use crate::thread::current;
+use crate::thread::{Thread, current};
+use crate::{java, wire};
 
 pub struct Calls;
 
@@ -34,7 +35,18 @@ impl Listener for Calls {
         errors::note_site(current(), command);
     }
 
+    fn site(&self) -> u32 {
+        site(current(), false)
+    }
+
     fn error(&self, heading: &str, detail: &str, command: Option<u64>) {
         errors::report(current(), heading, detail, command);
     }
+}
+
+/// The label of the game's line that is calling, or of a callback that it registers.
+#[cold]
+pub fn site(thread: &Thread, of_callback: bool) -> u32 {
+    let ask = |java: java::Java| java.call(wire::FIND_SITE, 0, [of_callback.into(), 0, 0, 0]);
+    java::enter(thread, ask).unwrap_or(0) >> wire::LABEL_SHIFT
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use clarion_opencl::observed::commands;
 use clarion_opencl::observed::listener::Interest;
+use clarion_opencl::observed::{commands, lives};
 use clarion_opencl::user_events;
 use clarion_trace::percentiles::Durations;
 use clarion_trace::report::{self, printable};
@@ -25,6 +25,7 @@ pub fn switch(on: bool) {
         IN_MAILBOXES.switch(on);
         Observer::Diagnostics.switch(on);
         Interest::Summary.switch(on);
+        (!on && !Interest::Errors.is_on()).then(lives::forget);
     }
 }
 
@@ -48,6 +49,7 @@ pub fn report() -> String {
     if !Observer::Diagnostics.is_on() {
         return String::new();
     }
+    lives::leaks().into_iter().for_each(|(kind, site)| report::leak(kind, &labels::text(site).unwrap_or_default()));
     let mut leaks = BTreeMap::<_, u64>::new();
     let tags = Callback::all().filter_map(Callback::tag).filter(|tag| tag.is_observed() && !tag.kind().repeats());
     tags.for_each(|tag| *leaks.entry(tag.site()).or_default() += 1);

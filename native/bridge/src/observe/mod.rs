@@ -78,7 +78,8 @@ pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, 
 #[cold]
 pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32) -> u64 {
     let (now, tag) = (clock::now(), callback.slot.tag());
-    let noted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0).map(|note| note & !POSTED);
+    let noted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0 && !tag.has(Tag::IS_NATIVE));
+    let noted = noted.map(|note| note & !POSTED);
     let posted = if tag.is_witness() { lock(&HEARD_AT).get(&callback.token.0).copied() } else { noted };
     if let Some(posted) = posted {
         diagnostics::waited(now.saturating_sub(posted));

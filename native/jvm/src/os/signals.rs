@@ -44,6 +44,18 @@ pub fn after_driver() {
     }
 }
 
+/// For a driver that started before Clarion did. Whoever has a fault's signal still gets what is not the JVM's.
+pub fn after_earlier_driver() {
+    let (_alone, Some(jvm)) = (lock(&WATCH), *JVM_HANDLER) else { return };
+    for (signal, current) in FAULTS.map(|signal| (signal, action(signal))).into_iter().filter(|it| !is_the_jvms(&it.1))
+    {
+        let repaired =
+            fault_chain::put_jvm_first(jvm, signal, current, sigaction { sa_sigaction: libc::SIG_DFL, ..current });
+        // SAFETY: the action is one of `fault_chain`'s.
+        (repaired.sa_sigaction != libc::SIG_DFL).then(|| unsafe { sigaction(signal, &repaired, null_mut()) });
+    }
+}
+
 fn repaired(signal: c_int, before: sigaction, current: sigaction) -> sigaction {
     match *JVM_HANDLER {
         // The game has called `Signal.handle` meanwhile, or a driver has given the signal back.

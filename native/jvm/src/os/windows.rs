@@ -63,4 +63,5 @@ pub fn limit_exit_handlers() {}
 pub mod signals {
     pub fn before_driver() {}
     pub fn after_driver() {}
+    pub fn after_earlier_driver() {}
 }

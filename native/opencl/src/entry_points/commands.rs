@@ -1,5 +1,5 @@
-//! The calls that enqueue a command. Clarion notes which queue waits for which unset user event, and gets an
-//! event for a transfer that needs one.
+//! The calls that enqueue a command. Clarion notes which queue waits for which unset user event, gets an
+//! event for a transfer that needs one, and notes the events of a binding with raw handles.
 #![allow(non_snake_case)]
 
 use std::mem::transmute;
@@ -9,7 +9,24 @@ use std::sync::atomic::Ordering::Relaxed;
 use clarion_core::contain;
 
 use crate::driver::{Id, Word};
-use crate::{transfers, user_events};
+use crate::{binding, raw_events, transfers, user_events};
+
+/// What an enqueue returns: a code, or a mapped address.
+trait Returned: Copy {
+    fn is_success(self) -> bool;
+}
+
+impl Returned for i32 {
+    fn is_success(self) -> bool {
+        self == 0
+    }
+}
+
+impl Returned for Word {
+    fn is_success(self) -> bool {
+        self != 0
+    }
+}
 
 /// Each row has what comes between the queue and the wait list, and after the wait list. A transfer's row ends
 /// with the two arguments that [`transfers::with_event`] takes.
@@ -33,7 +50,13 @@ macro_rules! commands {
                                 note(queue, count, wait_list);
                             }
                             let function = transmute::<usize, Function>(DRIVERS.load(Relaxed));
-                            call!(function(queue, $($own,)* count, wait_list $(, $last)*) $(, $blocks, $event)?)
+                            let result =
+                                call!(function(queue, $($own,)* count, wait_list $(, $last)*) $(, $blocks, $event)?);
+                            let event = [$($last,)* 0][0] as *const Id;
+                            if binding::is_raw() && !event.is_null() && result.is_success() {
+                                contain(|| raw_events::note_command(event.read_unaligned(), queue));
+                            }
+                            result
                         }
                     }
 
@@ -101,6 +124,14 @@ commands! {
     clEnqueueBarrierWithWaitList(; event) -> i32;
     clEnqueueAcquireGLObjects(object_count: u32, objects: Word; event) -> i32;
     clEnqueueReleaseGLObjects(object_count: u32, objects: Word; event) -> i32;
+    clEnqueueNativeKernel(kernel: Word, block: Word, size: Word, buffer_count: u32, buffers: Word, places: Word; event)
+        -> i32;
+    clEnqueueSVMFree(pointer_count: u32, pointers: Word, notify: Word, data: Word; event) -> i32;
+    clEnqueueSVMMemcpy(blocks: u32, to: Word, from: Word, size: Word; event) -> i32;
+    clEnqueueSVMMemFill(to: Word, pattern: Word, pattern_size: Word, size: Word; event) -> i32;
+    clEnqueueSVMMap(blocks: u32, flags: u64, memory: Word, size: Word; event) -> i32;
+    clEnqueueSVMUnmap(memory: Word; event) -> i32;
+    clEnqueueSVMMigrateMem(pointer_count: u32, pointers: Word, sizes: Word, flags: u64; event) -> i32;
 }
 
 /// # Safety

@@ -3,9 +3,10 @@
 
 mod commands;
 mod objects;
+mod raw;
 
-use crate::driver;
 use crate::observed::table;
+use crate::{binding, driver, programs};
 
 /// # Safety
 /// `found` must be 0 or the address of the OpenCL function with this name, for the life of the process.
@@ -15,10 +16,14 @@ pub unsafe fn address_for(name: &str, found: usize) -> usize {
     }
     // SAFETY: as the caller promises.
     unsafe {
-        let observed = table::around(name, objects::intercept(name).unwrap_or(found));
-        // Clarion enqueues native kernels for the game. Its other calls are its own, and are not observed.
-        driver::learn(name, if name == "clEnqueueNativeKernel" { observed } else { found });
+        let own = objects::intercept(name).or_else(|| raw::intercept(name).filter(|_| binding::is_raw()));
+        let observed = table::around(name, own.unwrap_or(found));
+        let observed = if binding::is_raw() { table::around_raw(name, observed) } else { observed };
+        (name == "clBuildProgram").then(|| programs::learn_build(observed));
+        // Clarion enqueues native kernels for a binding with objects. Its other calls are its own, and not observed.
+        let is_for_game = name == "clEnqueueNativeKernel" && !binding::is_raw();
+        driver::learn(name, if is_for_game { observed } else { found });
         // These come first, so that an event that they ask for is like one of the game's to an observer.
-        commands::intercept(name, observed).unwrap_or(observed)
+        commands::intercept(name, observed).filter(|_| !is_for_game).unwrap_or(observed)
     }
 }

@@ -2,26 +2,19 @@
 #![allow(non_snake_case)]
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clarion_core::contain;
+use opencl3::command_queue::{CL_QUEUE_ON_DEVICE, CL_QUEUE_PROPERTIES};
 use opencl3::device::CL_DEVICE_TYPE_ALL;
 use opencl3::error_codes::{CL_OUT_OF_HOST_MEMORY, CL_SUCCESS};
 
-use crate::contexts::{self, Profile};
 use crate::driver::{self, Id, Word};
-use crate::handle::{Context, Handle, Owned};
+use crate::handle::{Handle, Owned};
 use crate::observed::{commands, disguise};
-use crate::quirks::Quirks;
-use crate::{context_end, host, queues, user_events};
-
-/// A driver may load its compiler in the first build after a context is made.
-static NEXT_BUILD_IS_FIRST: AtomicBool = AtomicBool::new(false);
-static GUARDS_EVERY_BUILD: AtomicBool = AtomicBool::new(false);
+use crate::{asking, beginnings, binding, context_end, contexts, events, host, queues, raw_events, user_events};
 
 /// What a call returns if Clarion panics in it.
-trait Failure {
+pub(super) trait Failure {
     const FAILURE: Self;
 }
 
@@ -44,10 +37,11 @@ macro_rules! intercepts {
 
         $(unsafe extern "system" fn $name($($argument: $type),*) -> $result {
             // SAFETY: the caller follows OpenCL's rules for this function, and the arguments are passed on as it does.
-            contain(|| unsafe { $body }).unwrap_or(Failure::FAILURE)
+            clarion_core::contain(|| unsafe { $body }).unwrap_or($crate::entry_points::objects::Failure::FAILURE)
         })*
     };
 }
+pub(super) use intercepts;
 
 intercepts! {
     fn clGetPlatformIDs(room: u32, platforms: Word, count: Word) -> i32 {
@@ -70,6 +64,7 @@ intercepts! {
         counted(driver::clRetainContext(context), || contexts::count_retain(context))
     }
     fn clReleaseContext(context: Id) -> i32 {
+        binding::is_raw().then(events::catch_up_with_failures);
         match contexts::count_release(context) {
             Some(profile) => {
                 commands::conclude(profile.serial);
@@ -81,16 +76,22 @@ intercepts! {
 
     fn clCreateCommandQueue(context: Id, device: Id, properties: u64, error: *mut i32) -> Id {
         let actual = disguise::queue_properties(properties);
-        let create = |code| guard(|| driver::clCreateCommandQueue(context, device, actual, code));
-        created(error, create, |queue| {
-            disguise::note_queue(queue, actual != properties);
-            queues::begin(Owned::new(queue), context, properties, actual)
-        })
+        let create = |code| driver::clCreateCommandQueue(context, device, actual, code);
+        create_queue(context, [properties, actual], &[], error, create)
+    }
+    fn clCreateCommandQueueWithProperties(context: Id, device: Id, list: *const u64, error: *mut i32) -> Id {
+        create_queue_from_list(context, device, list, error, driver::clCreateCommandQueueWithProperties)
+    }
+    fn clCreateCommandQueueWithPropertiesKHR(context: Id, device: Id, list: *const u64, error: *mut i32) -> Id {
+        create_queue_from_list(context, device, list, error, driver::clCreateCommandQueueWithPropertiesKHR)
     }
     fn clRetainCommandQueue(queue: Id) -> i32 {
         counted(driver::clRetainCommandQueue(queue), || queues::count_retain(queue))
     }
     fn clReleaseCommandQueue(queue: Id) -> i32 {
+        if let Some(it) = queues::find(queue).filter(|it| it.is_awaited.load(Relaxed) && !it.facts.is_in_order) {
+            it.context.quirks.drops_unordered_commands.then(|| asking::finish(queue, it.serial));
+        }
         let Some(last) = queues::count_release(queue) else { return driver::clReleaseCommandQueue(queue) };
         user_events::before_queue_release(&last);
         commands::forget_queue(last.serial);
@@ -99,7 +100,13 @@ intercepts! {
     }
 
     fn clCreateUserEvent(context: Id, error: *mut i32) -> Id {
-        created(error, |code| driver::clCreateUserEvent(context, code), |event| user_events::begin(event, context))
+        created(error, |code| driver::clCreateUserEvent(context, code), |event| {
+            if binding::is_raw() {
+                beginnings::adopt_context(Handle::new(context));
+                raw_events::note_user_event(event, context);
+            }
+            user_events::begin(event, context)
+        })
     }
     fn clSetUserEventStatus(event: Id, status: i32) -> i32 {
         user_events::set(Handle::new(event), status)
@@ -137,11 +144,10 @@ fn guard<R: Failure>(call: impl FnOnce() -> R) -> R {
 
 /// The guard takes microseconds, so a driver that may only be queueing the build is spared it.
 fn compile<R: Failure>(notify: Word, call: impl FnOnce() -> R) -> R {
-    let is_first = || NEXT_BUILD_IS_FIRST.load(Relaxed) && NEXT_BUILD_IS_FIRST.swap(false, Relaxed);
-    if is_first() || notify == 0 || GUARDS_EVERY_BUILD.load(Relaxed) { guard(call) } else { call() }
+    if beginnings::build_needs_guard() || notify == 0 { guard(call) } else { call() }
 }
 
-fn counted(code: i32, count: impl FnOnce()) -> i32 {
+pub(super) fn counted(code: i32, count: impl FnOnce()) -> i32 {
     (code == CL_SUCCESS).then(count);
     code
 }
@@ -167,20 +173,59 @@ unsafe fn created(error: *mut i32, create: impl FnOnce(*mut i32) -> Id, begin: i
 unsafe fn create_context(error: *mut i32, notify: Word, data: Word, create: impl FnOnce(*mut i32) -> Id) -> Id {
     let mut made = None;
     // SAFETY: as the caller promises; and the context is alive until the game has been given it.
-    let context =
-        unsafe { created(error, create, |context| made = Some((context, begin_context(Handle::new(context))))) };
+    let context = unsafe {
+        created(error, create, |context| made = Some((context, beginnings::begin_context(Handle::new(context)))))
+    };
     host::host().adopt_error_handler(notify, data, made);
     context
 }
 
-/// Returns its serial.
-fn begin_context(context: Handle<Context>) -> u32 {
-    let (serial, mut quirks) = (contexts::new_serial(), Quirks::of(context));
-    quirks.has_context_destructor = quirks.has_context_destructor && context_end::listen(context, serial);
-    if let Some(earlier) = contexts::begin(context.id(), Profile { serial, quirks, route: 0 }) {
-        context_end::free_message_handlers(earlier);
+/// `list` is the game's, if it gave one.
+///
+/// # Safety
+/// As for [`created`].
+unsafe fn create_queue(
+    context: Id,
+    [games, actual]: [u64; 2],
+    list: &[u64],
+    error: *mut i32,
+    create: impl FnOnce(*mut i32) -> Id,
+) -> Id {
+    // SAFETY: as the caller promises; and the driver has accepted the context, and given a reference to the queue.
+    unsafe {
+        created(
+            error,
+            |code| guard(|| create(code)),
+            |queue| {
+                binding::is_raw().then(|| beginnings::adopt_context(Handle::new(context)));
+                disguise::note_queue(queue, (actual != games).then_some(list));
+                // The driver hands such a queue out again and again, and only kernels enqueue on it.
+                (games & CL_QUEUE_ON_DEVICE == 0).then(|| queues::begin(Owned::new(queue), context, games, actual));
+            },
+        )
     }
-    NEXT_BUILD_IS_FIRST.store(true, Relaxed);
-    GUARDS_EVERY_BUILD.fetch_or(quirks.compiles_in_process, Relaxed);
-    serial
+}
+
+/// # Safety
+/// As for `clCreateCommandQueueWithProperties`, which `create` must be.
+unsafe fn create_queue_from_list(
+    context: Id,
+    device: Id,
+    list: *const u64,
+    error: *mut i32,
+    create: unsafe fn(Id, Id, *const u64, *mut i32) -> Id,
+) -> Id {
+    const PROPERTIES: u64 = CL_QUEUE_PROPERTIES as u64;
+    // SAFETY: a list is pairs of a name and a value, and ends with the name 0.
+    let read = |index| unsafe { list.add(index).read_unaligned() };
+    let pairs = (0..).step_by(2).take_while(|&at| !list.is_null() && read(at) != 0).map(|at| [read(at), read(at + 1)]);
+    let pairs: Vec<_> = pairs.collect();
+    let games = pairs.iter().find(|pair| pair[0] == PROPERTIES).map_or(0, |pair| pair[1]);
+    let actual = if games & CL_QUEUE_ON_DEVICE == 0 { disguise::queue_properties(games) } else { games };
+    let others = pairs.iter().filter(|pair| pair[0] != PROPERTIES).flatten().copied();
+    let changed: Vec<_> = others.chain([PROPERTIES, actual, 0]).collect();
+    let asked: Vec<_> = pairs.iter().flatten().copied().chain((!list.is_null()).then_some(0)).collect();
+    let list = if actual == games { list } else { changed.as_ptr() };
+    // SAFETY: as the caller promises.
+    unsafe { create_queue(context, [games, actual], &asked, error, |code| create(context, device, list, code)) }
 }

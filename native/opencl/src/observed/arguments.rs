@@ -75,6 +75,11 @@ impl<'a> Arguments<'a> {
         (self.get(b'z') == Some(size_of::<Id>())).then(|| self.read(b'v', 0)).flatten()
     }
 
+    /// Of a `clCreateKernelsInProgram` that has succeeded.
+    pub fn kernels_made(&self) -> impl Iterator<Item = Id> {
+        (0..self.read::<u32>(b'c', 0).unwrap_or(0) as usize).map_while(|index| self.read(b'K', index))
+    }
+
     /// Of a command that the driver has accepted.
     pub fn command_name(&self) -> &'static str {
         let of_call = || self.function.strip_prefix("clEnqueue").unwrap_or(self.function);

@@ -8,27 +8,30 @@ use opencl3::error_codes::CL_SUCCESS;
 
 use super::arguments::Arguments;
 use super::listener::{Interest, listener, wants_times};
-use super::{commands, disguise, errors, released};
+use super::{commands, disguise, errors, lives, released};
 use crate::driver::{Id, Word};
 use crate::handle::{Handle, Owned};
 use crate::queues::{self, Queue};
+use crate::{beginnings, binding};
 
 /// Where the driver puts what the game did not ask for.
 #[derive(Default)]
 struct Extras {
     event: Id,
     code: i32,
+    count: u32,
 }
 
 /// Makes the call through `pass_on`, whatever goes wrong in observing it.
 ///
 /// # Safety
 /// As for [`Arguments::new`].
+#[inline(never)]
 pub unsafe fn observe(
     function: &'static str,
     letters: &'static str,
     words: &mut [Word],
-    pass_on: impl FnOnce(&[Word]) -> Word,
+    pass_on: fn(&[Word]) -> Word,
 ) -> Word {
     // SAFETY: as the caller promises.
     let (mut arguments, mut extras) = (unsafe { Arguments::new(function, letters, words) }, Extras::default());
@@ -45,13 +48,15 @@ fn before(arguments: &mut Arguments, extras: &mut Extras) -> (Option<Arc<Queue>>
     if wants_errors {
         errors::check_handles(arguments);
     }
+    lives::are_followed().then(|| lives::before(arguments));
     let needs_object_free = arguments.function == "clReleaseMemObject" || arguments.place(b'p').is_some();
     if needs_object_free || disguise::asks_for_references(arguments) {
         // An event of Clarion's may be holding the object, or a kernel of the program.
         commands::collect();
     }
-    let queue = arguments.get(b'q').filter(|_| wants_errors || wants_times()).and_then(|it| queues::find(it as Id));
+    let queue = arguments.get(b'q').filter(|_| wants_errors || wants_times()).and_then(|it| find_queue(it as Id));
     arguments.supply(b'E', &raw mut extras.code as Word);
+    arguments.supply(b'c', &raw mut extras.count as Word);
     // Its event is all that `clEnqueueMarker` is for, so it must fail without one.
     if queue.as_deref().is_some_and(commands::follows) && arguments.function != "clEnqueueMarker" {
         arguments.supply(b'e', &raw mut extras.event as Word);
@@ -75,6 +80,9 @@ fn after(arguments: &Arguments, own: Id, queue: Option<Arc<Queue>>, began: u64, 
     }
     if matches!(arguments.function, "clCreateUserEvent" | "clCreateEventFromGLsyncKHR") {
         commands::note_address(result as Id, 0);
+    }
+    if lives::are_followed() && code == CL_SUCCESS {
+        lives::after(arguments, result, arguments.read(b'e', 0).filter(|_| own == 0));
     }
     if has_blocked {
         commands::collect();
@@ -107,6 +115,14 @@ fn enqueued(arguments: &Arguments, own: Id, queue: &Queue, call: Span, has_block
     if let Some(event) = event {
         commands::follow(queue, command, event, games.is_some(), call);
     }
+}
+
+fn find_queue(queue: Id) -> Option<Arc<Queue>> {
+    queues::find(queue).or_else(|| {
+        let may_be_older = binding::is_raw() && queue != 0 && released::kind_of(queue).is_none();
+        // SAFETY: the game is passing the queue to the driver.
+        may_be_older.then(|| beginnings::adopt_queue(unsafe { Handle::new(queue) })).and_then(|_| queues::find(queue))
+    })
 }
 
 fn blocks(arguments: &Arguments) -> bool {

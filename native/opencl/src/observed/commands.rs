@@ -104,7 +104,7 @@ pub(super) fn follow(queue: &Queue, command: Command, event: Owned<Event>, is_ga
     }
     let now = if call.ended == 0 { listener().now() } else { call.ended };
     let mut logs = lock(&LOGS);
-    let (context, is_in_order, has_times) = (queue.context, queue.is_in_order(), queue.has_times);
+    let (context, is_in_order, has_times) = (queue.context, queue.facts.is_in_order, queue.has_times);
     let new = || Log { context, is_in_order, has_times, pending: VecDeque::new(), offset: None };
     let (id, log) = (event.handle().id(), logs.by_queue.entry(queue.serial).or_insert_with(new));
     if log.pending.len() >= MOST_PENDING {

@@ -1,6 +1,8 @@
 //! Observing turns profiling on and retains events. The game's own queries answer as if it did neither.
 
-use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES, CL_QUEUE_REFERENCE_COUNT};
+use opencl3::command_queue::{
+    CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_PROPERTIES, CL_QUEUE_PROPERTIES_ARRAY, CL_QUEUE_REFERENCE_COUNT,
+};
 use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 use opencl3::error_codes::{CL_PROFILING_INFO_NOT_AVAILABLE, CL_SUCCESS};
 use opencl3::event::CL_EVENT_REFERENCE_COUNT;
@@ -13,16 +15,16 @@ use super::commands;
 use super::listener::{Interest, wants_times};
 use crate::driver::Id;
 use crate::handle::Handle;
-use crate::secret_profiling;
+use crate::{answers, secret_profiling};
 
 /// What to create a queue with.
 pub(crate) fn queue_properties(games: u64) -> u64 {
     if wants_times() { games | CL_QUEUE_PROFILING_ENABLE } else { games }
 }
 
-pub(crate) fn note_queue(queue: Id, is_profiled_in_secret: bool) {
-    is_profiled_in_secret.then(|| Interest::Disguise.switch(true));
-    secret_profiling::note_new_queue(queue, is_profiled_in_secret);
+pub(crate) fn note_queue(queue: Id, list_if_secret: Option<&[u64]>) {
+    list_if_secret.inspect(|_| Interest::Disguise.switch(true));
+    secret_profiling::note_new_queue(queue, list_if_secret);
 }
 
 pub(super) fn asks_for_references(arguments: &Arguments) -> bool {
@@ -39,6 +41,13 @@ pub(super) fn asks_for_references(arguments: &Arguments) -> bool {
 
 /// The code of a query that must not reach the driver, which would write an answer.
 pub(super) fn refusal(arguments: &Arguments) -> Option<i32> {
+    if arguments.number(b'?') == Some(CL_QUEUE_PROPERTIES_ARRAY) {
+        let list = secret_profiling::games_list(arguments.get(b'h')? as Id)?;
+        let bytes: Vec<_> = list.iter().flat_map(|it| it.to_ne_bytes()).collect();
+        let [room, value, size] = [2, 3, 4].map(|place| arguments.words[place]);
+        // SAFETY: these are the last three arguments of the game's query.
+        return Some(unsafe { answers::write(&bytes, room, value as *mut u8, size as *mut usize) });
+    }
     let event = arguments.get(b'h').filter(|&event| event != 0 && arguments.function == "clGetEventProfilingInfo")?;
     // SAFETY: the game is passing the event to the driver.
     secret_profiling::hides_times(unsafe { Handle::new(event as Id) }).then_some(CL_PROFILING_INFO_NOT_AVAILABLE)

@@ -6,19 +6,21 @@ use opencl3::error_codes::{
     CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_DEVICE_NOT_FOUND, CL_INVALID_VALUE,
     CL_KERNEL_ARG_INFO_NOT_AVAILABLE, CL_LINK_PROGRAM_FAILURE, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS,
 };
-use opencl3::program::{
-    CL_BUILD_ERROR, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_DEVICES, CL_PROGRAM_SOURCE,
-};
+use opencl3::program::CL_PROGRAM_SOURCE;
 use rustc_hash::FxBuildHasher;
 
 use super::arguments::Arguments;
 use super::listener::{error_name, listener};
 use super::released;
-use crate::driver::{self, Id};
+use crate::driver::Id;
 use crate::handle::{Handle, Program};
+use crate::{binding, programs};
 
 pub fn check_handles(arguments: &Arguments) {
-    if let Some(kind) = arguments.handles().find_map(released::kind_of) {
+    // A handler may ask after its event, which the game has released.
+    if binding::is_raw() && ["clGetEventInfo", "clGetEventProfilingInfo", "clRetainEvent"].contains(&arguments.function)
+    {
+    } else if let Some(kind) = arguments.handles().find_map(released::kind_of) {
         listener().error(&format!("a released {kind} in {}", arguments.function), "", None);
     } else if let Some((place, kind)) = arguments.get(b'k').and_then(|kernel| released::argument_of(kernel as Id)) {
         listener().error(&format!("a released {kind} as argument {place} in {}", arguments.function), "", None);
@@ -54,16 +56,6 @@ fn is_healthy(function: &str, code: i32) -> bool {
 
 /// The logs of the devices for which the build has failed, if any.
 fn log_of_failure(program: Handle<Program>) -> Option<String> {
-    let log = |device: Id| {
-        let ask = |name| {
-            // SAFETY: the program is alive, and the driver writes no more than it has room for.
-            move |room, value, size| unsafe {
-                driver::clGetProgramBuildInfo(program.id(), device, name, room, value, size)
-            }
-        };
-        let text = || driver::list::<u8>(ask(CL_PROGRAM_BUILD_LOG)).unwrap_or_default();
-        (driver::number(ask(CL_PROGRAM_BUILD_STATUS)) == Ok(CL_BUILD_ERROR))
-            .then(|| String::from_utf8_lossy(&text()).trim_end_matches('\0').to_string())
-    };
-    program.list(CL_PROGRAM_DEVICES).ok()?.into_iter().filter_map(log).reduce(|all, next| all + "\n" + &next)
+    let failed = programs::devices(program).into_iter().filter(|&device| programs::has_failed(program, device));
+    failed.map(|device| programs::log(program, device)).reduce(|all, next| all + "\n" + &next)
 }

@@ -16,6 +16,8 @@ pub trait Listener: Sync {
     fn blocked(&self, function: &'static str, call: Span);
     /// Notes where the game is, in case this command fails.
     fn note_site(&self, command: u64);
+    /// The label of the game's line that is making the call.
+    fn site(&self) -> u32;
     /// The error is of the command with this number, on any thread; or else of the call that is under way.
     fn error(&self, heading: &str, detail: &str, command: Option<u64>);
 }
@@ -48,7 +50,7 @@ impl Interest {
 }
 
 /// With its number, if OpenCL has no name for it.
-pub(super) fn error_name(code: i32) -> String {
+pub fn error_name(code: i32) -> String {
     Some(error_text(code)).filter(|name| name.starts_with("CL_")).map_or(format!("error {code}"), String::from)
 }
 

@@ -7,5 +7,6 @@ pub mod commands;
 pub(crate) mod disguise;
 mod errors;
 pub mod listener;
+pub mod lives;
 pub mod released;
 pub(crate) mod table;

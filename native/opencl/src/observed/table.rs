@@ -10,6 +10,7 @@
 //! | `d`, `g`, `s` | a kernel's dimensions, global size and local size |
 //! | `?`, `v` | what a query asks, and where the answer goes; `v` after `z` is a kernel's argument |
 //! | `x` | the place of that argument |
+//! | `K`, `c` | where the driver puts kernels, and their count |
 //! | `_` | anything else |
 //!
 //! Each argument is an integer or a pointer, so all are passed on as words.
@@ -24,12 +25,12 @@ use super::listener::has_any_interest;
 use crate::driver::Word;
 
 macro_rules! table {
-    ($($words:tt: $($name:ident $letters:literal)*;)*) => {
+    (fn $around:ident; $($words:tt: $($name:ident $letters:literal)*;)*) => {
         /// The address to call in place of `next`, which may be Clarion's own function for this name.
         ///
         /// # Safety
         /// `next` must have the type of the OpenCL function with this name.
-        pub unsafe fn around(name: &str, next: usize) -> usize {
+        pub unsafe fn $around(name: &str, next: usize) -> usize {
             match name {
                 $($(stringify!($name) => row!($name $letters $words next),)*)*
                 _ => next,
@@ -75,6 +76,7 @@ macro_rules! row {
 
 // A release is refused before it gets here if it is one too many, and a handler may retain its released event.
 table! {
+    fn around;
     (a): clFlush "h" clFinish "h" clEnqueueBarrier "h" clUnloadPlatformCompiler "_" clTerminateContextKHR "h"
         clRetainContext "h" clRetainCommandQueue "h" clRetainMemObject "h" clRetainSampler "h" clRetainProgram "h"
         clRetainKernel "h" clRetainDevice "h" clRetainDeviceEXT "h" clReleaseMemObject "_";
@@ -82,7 +84,7 @@ table! {
     (a b c): clGetPlatformIDs "___" clCreateKernel "h_E" clEnqueueWaitForEvents "hnl" clGetGLObjectInfo "h__"
         clSetMemObjectDestructorCallback "h__" clSetMemObjectDestructorAPPLE "h__" clSetPrintfCallback "h__"
         clCreateEventFromGLsyncKHR "h_E";
-    (a b c d): clCreateCommandQueue "hh_E" clSetKernelArg "hxzv" clCreateKernelsInProgram "h___"
+    (a b c d): clCreateCommandQueue "hh_E" clSetKernelArg "hxzv" clCreateKernelsInProgram "h_Kc"
         clEnqueueMarkerWithWaitList "qnle" clEnqueueBarrierWithWaitList "qnle" clCreateFromGLBuffer "h__E"
         clCreateFromGLRenderbuffer "h__E";
     (a b c d e): clGetDeviceIDs "_____" clCreateContextFromType "____E" clCreateBuffer "h___E" clCreateSubBuffer "h___E"
@@ -109,4 +111,22 @@ table! {
     (a b c d e f g h i j k l): clEnqueueMapImage "qib__r__nleE";
     (a b c d e f g h i j k l m): clEnqueueCopyBufferRect "qhh__r____nle";
     (a b c d e f g h i j k l m n): clEnqueueReadBufferRect "qhb__r_____nle" clEnqueueWriteBufferRect "qhb__r_____nle";
+}
+
+// What a binding with objects sees for itself, and what is newer than LWJGL 2.
+table! {
+    fn around_raw;
+    (a): clReleaseContext "_" clReleaseCommandQueue "_" clReleaseSampler "_" clReleaseProgram "_" clReleaseKernel "_"
+        clReleaseEvent "_" clRetainEvent "h" clReleaseDevice "_";
+    (a b): clCloneKernel "hE";
+    (a b c): clCreateSamplerWithProperties "h_E" clSetKernelArgSVMPointer "hx_" clSetProgramReleaseCallback "h__"
+        clSetContextDestructorCallback "h__" clSetDefaultDeviceCommandQueue "hhh";
+    (a b c d): clCreateCommandQueueWithProperties "hh_E" clCreateCommandQueueWithPropertiesKHR "hh_E"
+        clCreateProgramWithIL "h__E" clCreateProgramWithILKHR "h__E" clSetKernelExecInfo "h___"
+        clSetProgramSpecializationConstant "h___";
+    (a b c d e): clEnqueueSVMUnmap "q_nle" clGetPipeInfo "h?_v_";
+    (a b c d e f): clCreateBufferWithProperties "h____E" clCreatePipe "h____E" clCreateBufferNV "h____E";
+    (a b c d e f g): clCreateImageWithProperties "h_____E";
+    (a b c d e f g h): clEnqueueSVMFree "q____nle" clEnqueueSVMMemcpy "qb__znle" clEnqueueSVMMemFill "q___znle"
+        clEnqueueSVMMap "qb__znle" clEnqueueSVMMigrateMem "q____nle" clGetKernelSubGroupInfo "h_______";
 }

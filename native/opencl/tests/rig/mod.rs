@@ -94,7 +94,7 @@ impl Host for Recorder {
     fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration)) {
         if let Some(entry) = entry(token) {
             let is_waiting = entry.news.lock().unwrap().is_some();
-            look(Registration { subject: &entry.subject, is_waiting, runs_in_callback: false });
+            look(Registration { subject: &entry.subject, is_waiting, is_native: false, runs_in_callback: false });
         }
     }
 
@@ -123,6 +123,8 @@ impl Host for Recorder {
     fn guard(&self, call: &mut dyn FnMut()) {
         call();
     }
+
+    fn await_settled(&self) {}
 
     fn adopt_thread(&self, _name: &'static str, _runs_handlers: bool) {}
 

@@ -2,7 +2,6 @@ package dev.clarion;
 
 import java.util.Collections;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.lwjgl.opencl.CLDevice;
 
 /** A program that did not build. The message includes the logs. */
@@ -12,7 +11,7 @@ public final class BuildFailure extends OpenCLFailure {
     private final transient Map<CLDevice, String> logs;
 
     BuildFailure(int code, Map<CLDevice, String> logs) {
-        super("The build failed", code, logs.values().stream().map(log -> "\n" + log).collect(Collectors.joining()));
+        super("The build failed", code, logs.values());
         this.logs = Collections.unmodifiableMap(logs);
     }
 

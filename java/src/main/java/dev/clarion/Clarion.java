@@ -17,7 +17,7 @@ public final class Clarion {
 
     /**
      * Installs both halves. Call it before the first use of OpenCL; OpenGL's half is in time whenever it comes.
-     * Calling it again does nothing.
+     * Calling it again does nothing. On LWJGL 3 there is only OpenCL's half, which installs later too.
      *
      * @throws InstallException if a half cannot be installed. That half is left as it was; the other is installed if it
      *     can be, and {@link #isInstalled} tells.
@@ -26,7 +26,9 @@ public final class Clarion {
         InstallException first = null;
         for (Api api : Api.values()) {
             try {
-                install(api);
+                if (Installer.isOffered(api)) {
+                    install(api);
+                }
             } catch (InstallException e) {
                 if (first == null) {
                     first = e;

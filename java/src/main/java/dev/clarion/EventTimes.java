@@ -15,13 +15,15 @@ public final class EventTimes {
     private final long[] times = new long[4];
     private final String whyNoTimes;
 
-    private EventTimes(CLEvent event) {
-        status = ClarionEvents.status(event);
-        whyNoTimes = readTimes(event);
+    /** {@code isProfiled} is null if the queue has been released. */
+    EventTimes(int contextSerial, long event, boolean isOfCommand, Boolean isProfiled) {
+        status = Native.askStatus(contextSerial, event);
+        whyNoTimes = isOfCommand ? readTimes(contextSerial, event, isProfiled)
+                : "it is a user event, or otherwise no command of a queue";
     }
 
     /**
-     * Reads an event as it is now.
+     * Reads an event of LWJGL 2 as it is now. For LWJGL 3 there is {@link Handles#times}.
      *
      * @param event an event that is not released, or that a running handler was given
      * @return its status and times
@@ -29,7 +31,9 @@ public final class EventTimes {
      */
     public static EventTimes of(CLEvent event) {
         Halves.requireAlive(event);
-        return new EventTimes(event);
+        CLCommandQueue queue = event.getCLCommandQueue();
+        return new EventTimes(ClarionEvents.contextSerial(event), ClarionEvents.address(event), queue != null,
+                queue != null && queue.isValid() ? (Boolean) Queues.isProfilingEnabled(queue) : null);
     }
 
     /**
@@ -79,19 +83,16 @@ public final class EventTimes {
     }
 
     /** Returns null, or why there are none. */
-    private String readTimes(CLEvent event) {
-        CLCommandQueue queue = event.getCLCommandQueue();
+    private String readTimes(int contextSerial, long event, Boolean isProfiled) {
         String noProfiling = "its queue has no profiling; create the queue with CL_QUEUE_PROFILING_ENABLE";
-        if (queue == null) {
-            return "it is a user event, or otherwise no command of a queue";
-        } else if (queue.isValid() && !Queues.isProfilingEnabled(queue)) {
+        if (Boolean.FALSE.equals(isProfiled)) {
             return noProfiling;
         } else if (status != CL10.CL_COMPLETE) {
             return status < 0
                     ? "its command failed with " + Native.errorName(status) : "its command is not complete yet";
         }
-        int error = ClarionEvents.times(event, times);
-        if (error == CL10.CL_PROFILING_INFO_NOT_AVAILABLE && !queue.isValid()) {
+        int error = Native.eventTimes(contextSerial, event, times);
+        if (error == CL10.CL_PROFILING_INFO_NOT_AVAILABLE && isProfiled == null) {
             return noProfiling;
         }
         return error == CL10.CL_SUCCESS ? null : "the driver answers " + Native.errorName(error);

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.ObjIntConsumer;
 import org.lwjgl.clarion.Inbox;
+import org.lwjgl.clarion.RawEvents;
 import org.lwjgl.clarion.Tickets;
 import org.lwjgl.clarion.Wire;
 import org.lwjgl.opencl.CLContext;
@@ -24,6 +25,8 @@ import org.lwjgl.opengl.ClarionDebugOutput;
  * throws goes to the uncaught-exception handler of the draining thread, and the drain goes on. Methods that add work
  * throw {@link IllegalStateException} once the mailbox is closed, and {@link InstallException} if their half of Clarion
  * could not be installed.
+ *
+ * <p>On LWJGL 3, {@link #onEvent} and {@link #trackEvent} take the place of the methods that name LWJGL 2's types.
  */
 public final class Mailbox implements AutoCloseable, Executor {
     /** The {@linkplain #status status} of a ticket whose event has not ended. */
@@ -59,6 +62,28 @@ public final class Mailbox implements AutoCloseable, Executor {
             requireOpen();
             Halves.requireUnreleased(event);
             OpenCLFailure.check(error);
+        }
+    }
+
+    /**
+     * The same on LWJGL 3. It needs no native callback, and makes no garbage.
+     *
+     * @param event the event, which the caller may release straight away; the handler can still query it
+     * @param handler given the event, and {@code CL_COMPLETE} or a negative error
+     * @throws IllegalArgumentException if the event is null
+     * @throws IllegalStateException if OpenCL is not loaded
+     * @throws HandleFailure if the driver refuses
+     */
+    public void onEvent(long event, EventHandler handler) {
+        Objects.requireNonNull(handler, "handler");
+        if (inbox.rawCaller == null) {
+            Halves.requireOpenCl();
+            inbox.rawCaller = (target, ended, status) -> ((EventHandler) target).handle(ended, status);
+        }
+        int error = RawEvents.add(inbox, event, handler);
+        if (error != 0) {
+            requireOpen();
+            HandleFailure.check(error);
         }
     }
 
@@ -207,10 +232,24 @@ public final class Mailbox implements AutoCloseable, Executor {
             Halves.requireUnreleased(event);
             OpenCLFailure.check((int) ticket);
         }
-        if (inbox.isClosing()) {
-            forget(ticket);
-        }
-        return ticket;
+        return issued(ticket);
+    }
+
+    /**
+     * The same on LWJGL 3.
+     *
+     * @param event the event, which the caller may release straight away
+     * @return the ticket, which is positive
+     * @throws IllegalArgumentException if the event is null
+     * @throws IllegalStateException if OpenCL is not loaded
+     * @throws HandleFailure if the driver refuses
+     */
+    public long trackEvent(long event) {
+        Halves.requireOpenCl();
+        requireOpen();
+        long ticket = RawEvents.track(inbox, event);
+        HandleFailure.check((int) Math.min(ticket, 0));
+        return issued(ticket);
     }
 
     /**
@@ -253,6 +292,13 @@ public final class Mailbox implements AutoCloseable, Executor {
     @Override
     public void close() {
         inbox.close();
+    }
+
+    private long issued(long ticket) {
+        if (inbox.isClosing()) {
+            forget(ticket);
+        }
+        return ticket;
     }
 
     private void requireOpen() {

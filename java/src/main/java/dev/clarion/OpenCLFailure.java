@@ -1,5 +1,7 @@
 package dev.clarion;
 
+import java.util.Collection;
+import java.util.Collections;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.opencl.OpenCLException;
 
@@ -12,15 +14,15 @@ public class OpenCLFailure extends OpenCLException {
     /** The code's name. */
     private final String errorName;
 
-    OpenCLFailure(String what, int code, String details) {
-        super(what + ": " + Native.errorName(code) + " (" + code + ")" + details);
+    OpenCLFailure(String what, int code, Collection<String> logs) {
+        super(Completions.describe(what, code, logs));
         this.code = code;
         errorName = Native.errorName(code);
     }
 
     static void check(int code) {
         if (code != 0) {
-            throw new OpenCLFailure("The driver refused the callback", code, "");
+            throw new OpenCLFailure("The driver refused the callback", code, Collections.emptyList());
         }
     }
 

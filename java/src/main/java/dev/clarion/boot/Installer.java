@@ -37,12 +37,19 @@ public final class Installer {
         try {
             ClassLoader loader = lwjglLoader(findLwjgl());
             Class<?> control = loader == null ? null : Starter.existing(loader);
-            boolean isPromised = agentOptions != null && loader != null && !REFUSED.containsKey(loader);
+            boolean isPromised =
+                    agentOptions != null && loader != null && !REFUSED.containsKey(loader) && isOffered(api);
             return control == null ? isPromised : (Boolean) ask(control, "isInstalled", halfOf(api))
                     || isPromised && (Boolean) ask(control, "isStillToCome", halfOf(api));
         } catch (InstallException | SecurityException cannotInstallEither) {
             return false;
         }
+    }
+
+    /** False for OpenGL's half where the LWJGL at hand is version 3. */
+    public static boolean isOffered(Api api) {
+        ClassLoader loader = api.equals(Api.OPENCL) ? null : lwjglLoader(findLwjgl());
+        return loader == null || Starter.visible(loader, Installation.ANCHOR) != null;
     }
 
     /** Starts the runtime for an API class of this loader, and installs what can still be installed. */
@@ -103,6 +110,7 @@ public final class Installer {
     /** The loader that defines the LWJGL which this one sees, or null. */
     static ClassLoader lwjglLoader(ClassLoader from) {
         Class<?> found = from == null ? null : Starter.visible(from, Installation.ANCHOR);
+        found = found != null || from == null ? found : Starter.visible(from, Installation.ANCHOR_3);
         return found == null ? null : found.getClassLoader();
     }
 
@@ -141,8 +149,9 @@ public final class Installer {
     private static ClassLoader requireLwjgl(ClassLoader from) {
         ClassLoader loader = lwjglLoader(from);
         if (loader == null) {
-            throw new InstallException("LWJGL 2 cannot be seen from Clarion's class loader. Put lwjgl.jar on the class "
-                    + "path, or call Clarion.install(api, loader) with a loader that sees it.", null);
+            throw new InstallException("LWJGL cannot be seen from Clarion's class loader. Put LWJGL 2's lwjgl.jar or "
+                    + "LWJGL 3's lwjgl-opencl.jar on the class path, or call Clarion.install(api, loader) with a "
+                    + "loader that sees it.", null);
         }
         return loader;
     }

@@ -16,8 +16,8 @@ final class Starter {
     /** Is defined last, so whoever finds it finds a runtime that works. */
     private static final String CONTROL = SHARED + "Control";
     /** The classes of the API that name LWJGL's types or the runtime's, superclasses first. */
-    private static final String BOUND_TO_LWJGL =
-            "Halves OpenCLFailure BuildFailure Queues Timeline EventTimes Mailbox Futures";
+    private static final String BOUND_TO_LWJGL = "Halves OpenCLFailure BuildFailure HandleFailure Queues Timeline "
+            + "EventTimes Mailbox Completions Completions$Adder Futures Handles";
     /** A start that broke off has left classes behind, and so cannot be tried again. */
     private static final Map<ClassLoader, InstallException> BROKEN = new ConcurrentHashMap<>();
 

@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class ClassChange {
     private final ClassEditor editor;
+    private final String anchor;
     private final String prefix;
     private final List<String> simpleNames;
     private final Map<String, byte[]> offered = new ConcurrentHashMap<>();
@@ -25,8 +26,9 @@ final class ClassChange {
     private volatile Map<String, byte[]> changed;
     private volatile IllegalStateException refusal;
 
-    ClassChange(ClassEditor editor, String prefix, String... simpleNames) {
+    ClassChange(ClassEditor editor, String anchor, String prefix, String... simpleNames) {
         this.editor = editor;
+        this.anchor = anchor;
         this.prefix = prefix;
         this.simpleNames = Arrays.asList(simpleNames);
     }
@@ -112,7 +114,7 @@ final class ClassChange {
                 for (String name : offered.keySet()) {
                     all.put(name, editor.change(name, offered.get(name)));
                 }
-                editor.defineHelpers(prefix);
+                editor.defineHelpers(anchor, prefix);
                 for (String name : offered.keySet()) {
                     editor.defineWrappers(name, offered.get(name));
                 }

@@ -13,16 +13,21 @@ final class ClassEditor {
     private static final String WRAPPERS = "Wrappers";
 
     /** By name. Each is taken out when it is defined. */
-    private final Map<String, byte[]> classes;
+    private final Map<String, byte[]> classes = new ConcurrentHashMap<>();
 
-    ClassEditor(Map<String, byte[]> classes) {
-        this.classes = new ConcurrentHashMap<>(classes);
+    /** Takes those in one folder of the runtime. */
+    ClassEditor(Map<String, byte[]> runtime, String folder) {
+        for (String name : runtime.keySet()) {
+            if (name.startsWith(folder.concat("org/"))) {
+                classes.put(name.substring(folder.length()), runtime.get(name));
+            }
+        }
     }
 
     static IllegalStateException mismatch(String half, Throwable cause) {
         return new IllegalStateException("this LWJGL does not match for " + half + ": "
                 + (cause instanceof IllegalStateException ? cause.getMessage() : cause)
-                + ". Clarion knows LWJGL 2.8.5 to 2.9.5.", cause);
+                + ". Clarion knows LWJGL 2.8.5 to 2.9.5, and 3.2.3 to 3.4.", cause);
     }
 
     /** What to define in place of a stock class. This only checks and computes. */
@@ -44,11 +49,10 @@ final class ClassEditor {
     }
 
     /** Those of one package that are not defined yet. Defining takes the loader's monitor anyway, if it takes any. */
-    void defineHelpers(String prefix) {
+    void defineHelpers(String anchor, String prefix) {
         // A stock class comes first, so that the loader defines the package as the jar asks.
         try {
-            Installation.LOADER.loadClass(prefix.endsWith("opencl/") ? "org.lwjgl.opencl.OpenCLException"
-                    : Installation.ANCHOR);
+            Installation.LOADER.loadClass(anchor);
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(e.getMessage() + " is missing", e);
         }

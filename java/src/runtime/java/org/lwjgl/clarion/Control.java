@@ -27,7 +27,7 @@ public final class Control {
         try {
             Native.define(Installation.LOADER, code);
         } catch (LinkageError notWanted) {
-            // The loader has a class of that name already.
+            // The loader has a class of that name already, or this one is for the other LWJGL.
         }
     }
 

@@ -65,12 +65,14 @@ public final class Dispatch {
 
     /** Runs a handler in a drain. Returns what {@link Wire#RETURNED} describes. */
     @SuppressWarnings("unchecked")
-    static int handler(Wait wait) {
+    static int handler(Wait wait, RawCaller rawCaller) {
         try {
             if (wait.isRouted) {
                 ClarionHandlers.event(wait.handler, wait.event.object, wait.status);
-            } else {
+            } else if (wait.event.object != null || wait.handler instanceof Cancellable) {
                 ((ObjIntConsumer<Object>) wait.handler).accept(wait.event.object, wait.status);
+            } else if (rawCaller != null) {
+                rawCaller.call(wait.handler, wait.event.address, wait.status);
             }
             return Wire.RETURNED;
         } catch (Throwable thrown) {
@@ -98,7 +100,7 @@ public final class Dispatch {
             }
         }
         wait.status = wait.status <= 0 ? wait.status : Native.askStatus(source.contextSerial, wait.event.address);
-        handler(wait);
+        handler(wait, null);
         return false;
     }
 
@@ -137,6 +139,8 @@ public final class Dispatch {
                 Inbox.wake((int) a);
             } else if (operation == Wire.NOTE_SITE) {
                 Errors.noteSite(b);
+            } else if (operation == Wire.FIND_SITE) {
+                result |= Labels.ofCaller(a != 0) << Wire.LABEL_SHIFT;
             } else if (operation == Wire.REPORT_ERROR) {
                 Errors.reportFromRust(Messages.text(a), b);
             } else if (operation == Wire.NAME_THREAD) {

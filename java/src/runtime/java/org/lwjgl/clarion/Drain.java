@@ -203,7 +203,8 @@ final class Drain {
         }
         wait.status = status;
         wait.event.wasDelivered = true;
-        if (((Labels.isObserved ? runObserved(wait) : Dispatch.handler(wait)) & Wire.THREW) != 0) {
+        int result = Labels.isObserved ? runObserved(wait) : Dispatch.handler(wait, inbox.rawCaller);
+        if ((result & Wire.THREW) != 0) {
             threw++;
         }
         if (status < 0) {
@@ -212,18 +213,18 @@ final class Drain {
         count();
     }
 
-    private static int runObserved(Wait wait) {
+    private int runObserved(Wait wait) {
         if (!wait.isObserved) {
             long earlier = wait.witness;
             if (wait.callWitness(0, Wire.OF_HANDLER | Wire.IS_LATECOMER) != 0) {
-                return Dispatch.handler(wait);
+                return Dispatch.handler(wait, inbox.rawCaller);
             } else if (earlier != 0) {
                 Slots.letGo(earlier);
             }
         }
         long envelope = (long) wait.status << 32 | wait.witness & Wire.INDEX_MASK;
         long began = Native.entering(envelope);
-        int result = Labels.ofClass(wait.handler) | Dispatch.handler(wait);
+        int result = Labels.ofClass(wait.handler) | Dispatch.handler(wait, inbox.rawCaller);
         Native.left(envelope, began, result);
         return result;
     }

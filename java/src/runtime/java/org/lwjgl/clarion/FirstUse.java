@@ -46,7 +46,8 @@ public final class FirstUse {
     /** A mod loader does, and need not have LWJGL's loader as an ancestor. */
     private static boolean seesThisLwjgl(ClassLoader loader) {
         try {
-            return loader != null && loader.loadClass(Installation.ANCHOR).getClassLoader() == Installation.LOADER;
+            return loader != null
+                    && loader.loadClass(Installation.current.anchor).getClassLoader() == Installation.LOADER;
         } catch (ClassNotFoundException | RuntimeException | LinkageError unseen) {
             return false;
         }

@@ -25,6 +25,8 @@ public final class Inbox {
     private static final Map<Integer, Inbox> OPEN = new ConcurrentHashMap<>();
 
     public final int id;
+    /** Set before the first raw event is added. Without one, their handlers are only kept reachable. */
+    public RawCaller rawCaller;
 
     // For the draining thread.
     int firstTurn;

@@ -9,9 +9,10 @@ import java.util.Map;
 public final class Installation {
     public static final String OPENCL = "OpenCL";
     public static final String OPENGL = "OpenGL";
-    /** A stock class that is harmless to load. */
+    /** Stock classes that are harmless to load, by which LWJGL 2 and LWJGL 3's OpenCL module are found. */
     public static final String ANCHOR = "org.lwjgl.opengl.OpenGLException";
-    /** The classes that OpenCL's half changes. No game's class can make the JVM load one ahead of its use. */
+    public static final String ANCHOR_3 = "org.lwjgl.opencl.CLEventCallbackI";
+    /** The classes that OpenCL's half changes in LWJGL 2. None is loaded ahead of its use. */
     public static final String OPENCL_CLASSES =
             "CL CL10 CL11 CL12 APPLESetMemObjectDestructor EXTDeviceFission CallbackUtil CLObjectRegistry";
     /** A game needs one of these to set a debug handler. */
@@ -23,14 +24,27 @@ public final class Installation {
     /** Set before {@link Control} is defined. */
     static Installation current;
 
+    private static final String OPENCL_PACKAGE = "org/lwjgl/opencl/";
+    private static final String OPENCL_ANCHOR = "org.lwjgl.opencl.OpenCLException";
+    /** The folder of the runtime that has the classes for LWJGL 3. */
+    private static final String FOR_3 = "lwjgl3/";
+
+    /** Rises and falls with LWJGL 3's {@code CL.create} and {@code CL.destroy}, if they pass through Clarion. */
+    public static volatile boolean isOpenCl3Loaded;
+
+    final String anchor;
     private final ClassEditor editor;
     private final ClassChange openCl;
+    /** LWJGL 3 was in use before Clarion came, and has been given other functions. */
+    private volatile boolean hasTakenOver;
     private volatile boolean hasOpenGl;
 
     /** {@code classes} are the rest of the runtime, by their names. */
     private Installation(Map<String, byte[]> classes) {
-        editor = new ClassEditor(classes);
-        openCl = new ClassChange(editor, "org/lwjgl/opencl/", OPENCL_CLASSES.split(" "));
+        anchor = !defines(OPENCL_ANCHOR) && defines(ANCHOR_3) ? ANCHOR_3 : ANCHOR;
+        editor = new ClassEditor(classes, isLwjgl3() ? FOR_3 : "");
+        openCl = isLwjgl3() ? new ClassChange(editor, ANCHOR_3, OPENCL_PACKAGE, "CL")
+                : new ClassChange(editor, OPENCL_ANCHOR, OPENCL_PACKAGE, OPENCL_CLASSES.split(" "));
     }
 
     @SuppressWarnings("unchecked")
@@ -43,18 +57,22 @@ public final class Installation {
         return current.openCl.offer(name, code);
     }
 
+    private boolean isLwjgl3() {
+        return anchor.equals(ANCHOR_3);
+    }
+
     public boolean isInstalled(String half) {
-        return half.equals(OPENCL) ? openCl.isMade() : hasOpenGl;
+        return half.equals(OPENCL) ? openCl.isMade() || hasTakenOver : hasOpenGl;
     }
 
     /** Whether the half has not been refused so far. */
     public boolean isStillToCome(String half) {
-        return !(half.equals(OPENCL) && openCl.isRefused());
+        return half.equals(OPENCL) ? !openCl.isRefused() : !isLwjgl3();
     }
 
     public void install(String half, boolean byAgent) {
         if (half.equals(OPENCL)) {
-            openCl.make();
+            installOpenCl();
         } else if (!hasOpenGl) {
             installOpenGl();
         }
@@ -74,15 +92,62 @@ public final class Installation {
         return changed;
     }
 
+    /** Throws unless a raw handle can be passed to the driver. */
+    void requireOpenCl3() {
+        if (!isOpenCl3Loaded && hasTakenOver) {
+            takeOver();
+        }
+        if (!isOpenCl3Loaded) {
+            throw new IllegalStateException(isLwjgl3() ? "OpenCL is not loaded, so no handle is valid. Use it first."
+                    : "Raw handles are for LWJGL 3. On LWJGL 2, use the methods that take a CLEvent or its like.");
+        }
+    }
+
+    private void installOpenCl() {
+        try {
+            openCl.make();
+        } catch (IllegalStateException refusal) {
+            if (!isLwjgl3()) {
+                throw refusal;
+            } else if (!hasTakenOver) {
+                takeOver();
+            }
+        }
+    }
+
+    /** Exchanges the provider of LWJGL 3's functions, which needs no changed class. */
+    private void takeOver() {
+        try {
+            editor.defineHelpers(ANCHOR_3, OPENCL_PACKAGE);
+            LOADER.loadClass("org.lwjgl.opencl.ClarionFunctions").getMethod("takeOver").invoke(null);
+            hasTakenOver = true;
+        } catch (ReflectiveOperationException | LinkageError e) {
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            throw new IllegalStateException("LWJGL 3 has not loaded OpenCL (" + cause + "). Install Clarion before "
+                    + "the first use of its class CL, or after CL.create().", cause);
+        }
+    }
+
     /** Changes no class, and so is never too late. */
     private void installOpenGl() {
+        if (isLwjgl3()) {
+            throw new IllegalStateException("on LWJGL 3 it serves only OpenCL.");
+        }
         try {
             Class<?>[] owners = {load("GL43"), load("ARBDebugOutput"), load("AMDDebugOutput"), load("CallbackUtil")};
-            editor.defineHelpers("org/lwjgl/opengl/");
+            editor.defineHelpers(ANCHOR, "org/lwjgl/opengl/");
             Native.bindOpenGl(owners[0], owners[1], owners[2], owners[3]);
             hasOpenGl = true;
         } catch (ClassNotFoundException | IllegalStateException | LinkageError e) {
             throw ClassEditor.mismatch(OPENGL, e);
+        }
+    }
+
+    private static boolean defines(String name) {
+        try {
+            return LOADER.loadClass(name).getClassLoader() == LOADER;
+        } catch (ClassNotFoundException absent) {
+            return false;
         }
     }
 

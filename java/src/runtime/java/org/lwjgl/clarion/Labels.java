@@ -42,6 +42,11 @@ public final class Labels extends ClassValue<Integer> {
         return tracing ? "future of " + Sites.first(new Throwable()) : "future";
     }
 
+    /** The game's line that is calling the driver, or a native callback that it registers there. */
+    static int ofCaller(boolean ofCallback) {
+        return of((ofCallback ? "a callback, registered at " : "") + Sites.first(new Throwable()));
+    }
+
     @Override
     protected Integer computeValue(Class<?> handler) {
         return of(name(handler));

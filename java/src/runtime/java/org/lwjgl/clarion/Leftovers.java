@@ -21,6 +21,8 @@ public final class Leftovers {
     private final long[] events = new long[Wire.BATCH];
     private int tokenCount;
     private int eventCount;
+    /** The events are given by the places of their records, as all of a binding with raw handles are. */
+    private boolean areRaw;
     /** The next spare one; or, while in use, the one that was full before this. */
     private Leftovers next;
 
@@ -45,6 +47,13 @@ public final class Leftovers {
     static Leftovers addEvent(Leftovers soFar, long event) {
         Leftovers leftovers = soFar != null && soFar.eventCount < Wire.BATCH ? soFar : obtain(soFar);
         leftovers.events[leftovers.eventCount++] = event;
+        return leftovers;
+    }
+
+    /** Under the lock. */
+    static Leftovers addPlace(Leftovers soFar, int place) {
+        Leftovers leftovers = addEvent(soFar, place);
+        leftovers.areRaw = true;
         return leftovers;
     }
 
@@ -75,7 +84,9 @@ public final class Leftovers {
     private void settle() {
         try {
             Slots.letGo(tokens, tokenCount);
-            if (eventCount > 0) {
+            if (eventCount > 0 && areRaw) {
+                Native.unmarkEvents(events, eventCount);
+            } else if (eventCount > 0) {
                 Native.releaseEvents(events, eventCount);
             }
         } finally {

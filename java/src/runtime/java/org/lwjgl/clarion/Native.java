@@ -74,6 +74,14 @@ public final class Native {
     // A query about an object that may be gone. Returns the OpenCL error code.
     public static native int ask(
             int serial, long object, int topic, long device, int name, int room, long value, long size);
+    // Fills in the queued, submitted, start and end times. Returns the OpenCL error code.
+    public static native int eventTimes(int serial, long event, long[] into);
+    // Returns the OpenCL error code. The next four take a program that this has retained.
+    public static native int retainProgram(long program);
+    public static native int buildProgram(long program, String options);
+    public static native long[] programDevices(long program);
+    public static native String buildLog(long program, long device);
+    public static native void releaseProgram(long program);
     public static native String errorName(int code);
 
     public static native int openMailbox();
@@ -122,6 +130,24 @@ public final class Native {
     // Tells the observers that Java is about to run the handler of a witness or a late callback. Returns the time.
     public static native long entering(long envelope);
     public static native void left(long envelope, long began, int result);
+
+    // Like `entryPoint`.
+    public static native long rawEntryPoint(String name, long found);
+    // For a driver that has started without Clarion, and may have taken signals.
+    public static native void catchUpWithDriver();
+    // Ints, by the hash of an event's address.
+    public static native java.nio.ByteBuffer eventHints();
+    public static native java.nio.ByteBuffer eventRecords(int page);
+    // The place of the event's record, or the OpenCL error code. If the record does not show the event, the caller
+    // must end a mark of it.
+    public static native int findEvent(long event);
+    // The context of the event at this place, its serial, the queue, and what `describeQueue` would say.
+    public static native long[] describeEvent(int place);
+    public static native void unmarkEvents(long[] places, int count);
+    // 0 if it has none, or the driver does not answer.
+    public static native long queueOfEvent(long event);
+    // Like `describeQueue`, also for a queue that is older than Clarion.
+    public static native long adoptQueue(long queue);
 
     public static native void startClock(long javaNanos);
     public static native long now();

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 public final class Sites {
     /** Shading may have moved Clarion's API. LWJGL's demos are games. */
     private static final Pattern NOT_OF_GAME = Pattern.compile("(java|jdk|sun)\\..*|org\\.lwjgl\\.(?!test\\.).*"
-            + "|.*clarion\\.(Mailbox|Futures|EventTimes|Halves)(\\$.*)?");
+            + "|.*clarion\\.(Mailbox|Futures|Handles|Completions|EventTimes|Halves)(\\$.*)?");
     private static final String UNKNOWN = "an unknown place";
 
     private Sites() {

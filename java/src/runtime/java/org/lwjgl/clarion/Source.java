@@ -3,7 +3,7 @@ package org.lwjgl.clarion;
 /** Where events come from: a command queue, or a context for those of no queue. */
 public final class Source {
     /** The statuses of its events are known already. */
-    static final Source HEARD = new Source(0, 0, 0, Wire.QUEUE_IS_IN_ORDER);
+    static final Source HEARD = new Source(0, 0, 0, Wire.QUEUE_IS_IN_ORDER, 0);
 
     final long context;
     public final int contextSerial;
@@ -25,11 +25,14 @@ public final class Source {
     private final boolean dropsCommands;
     /** Each event gets a driver's callback. */
     final boolean needsWitnesses;
+    /** What the records of its raw events have in common. */
+    final long origin;
 
-    private Source(long context, int contextSerial, long queue, long description) {
+    Source(long context, int contextSerial, long queue, long description, long origin) {
+        this.origin = origin;
         this.context = context;
         this.contextSerial = contextSerial;
-        this.queue = queue;
+        this.queue = description == 0 ? 0 : queue;
         queueSerial = (int) (description >>> 32);
         isInOrder = (description & Wire.QUEUE_IS_IN_ORDER) != 0;
         isProfiled = (description & Wire.QUEUE_IS_PROFILED) != 0;
@@ -45,7 +48,7 @@ public final class Source {
     /** {@code queue} is 0, or one that the game holds. */
     public static Source of(long context, int contextSerial, long queue) {
         long description = queue == 0 ? 0 : Native.describeQueue(queue);
-        return new Source(context, contextSerial, description == 0 ? 0 : queue, description);
+        return new Source(context, contextSerial, queue, description, 0);
     }
 
     /** Comes before the game's last release of the queue. Nothing must be left waiting for a command that is lost. */

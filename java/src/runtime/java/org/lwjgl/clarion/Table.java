@@ -6,7 +6,7 @@ import java.util.List;
 /** Objects by their addresses, with open addressing. Only {@link #find} may be called without the lock. */
 public class Table {
     private static final int FIRST_CAPACITY = 8;
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    static final long GOLDEN_RATIO = (long) Wire.HASH_FACTOR_HIGH << 32 | Wire.HASH_FACTOR_LOW;
 
     /** The queue of these events has been released, so their context may end at any time. */
     boolean isClosed;

@@ -11,8 +11,6 @@ import java.util.List;
  * reference over, and the event stays in its table until the last wait is retired.
  */
 public final class Tracked extends Wait {
-    /** The bits of an order that count commands between two ticks of the wait clock. */
-    private static final int COMMAND_BITS = 20;
     private static final LongBuffer WAIT_CLOCK = Witnesses.longs(Native.waitClock());
 
     // Who has the reference that was the game's.
@@ -20,10 +18,15 @@ public final class Tracked extends Wait {
     private static final byte JAVA = 1;
     private static final byte RUST = 2;
 
+    /** Null for a raw handle, whose entry is in no table and is reused: see {@link RawEvents}. */
     public final Object object;
     /** Rises with each command of a queue. */
-    public final long order;
-    final long address;
+    long order;
+    long address;
+    /** Of a raw handle's record. */
+    final int place;
+    /** Clarion has retained this raw handle, since the game may release it unseen. */
+    boolean isForeign;
 
     // Guarded by the lock.
     /** The game has no reference left. */
@@ -49,11 +52,22 @@ public final class Tracked extends Wait {
         this.order = order;
         this.table = table;
         event = this;
+        place = 0;
+    }
+
+    /** Whether the game has released a raw handle is known only to Rust. */
+    Tracked(int place) {
+        object = null;
+        table = null;
+        event = this;
+        isReleased = true;
+        isLent = true;
+        this.place = place;
     }
 
     /** The order of a command that has just been enqueued after the one with this order. */
     public static long orderAfter(long previous) {
-        return Math.max(previous + 1, waitClockNow() << COMMAND_BITS);
+        return Math.max(previous + 1, waitClockNow() << Wire.COMMAND_BITS);
     }
 
     static long waitClockNow() {
@@ -112,19 +126,26 @@ public final class Tracked extends Wait {
 
     /** No less than what the wait clock read when the command had been enqueued. */
     long waitClock() {
-        return order >>> COMMAND_BITS;
+        return order >>> Wire.COMMAND_BITS;
     }
 
     /** Under the lock. An event that is only lent is in no table yet. */
     void addNeed() {
-        if (needs++ == 0 && isReleased && table.find(address) == null) {
+        if (needs++ > 0 || !isReleased) {
+            return;
+        } else if (table == null) {
+            RawEvents.mark(place);
+        } else if (table.find(address) == null) {
             table.put(this);
         }
     }
 
     /** Under the lock. */
     Leftovers dropNeed(Leftovers leftovers) {
-        return --needs > 0 || !isReleased && owner == NOBODY ? leftovers : letGo(leftovers);
+        if (--needs > 0 || !isReleased && owner == NOBODY) {
+            return leftovers;
+        }
+        return table == null ? Leftovers.addPlace(leftovers, place) : letGo(leftovers);
     }
 
     private Leftovers letGo(Leftovers leftovers) {

@@ -47,7 +47,9 @@ class Wait {
             event.isWaiting = true;
             event.addNeed();
         }
-        wait.source = source;
+        if (wait.source != source) {
+            wait.source = source;
+        }
         wait.handler = handler;
         wait.isRouted = isRouted;
         wait.status = Wire.PENDING;

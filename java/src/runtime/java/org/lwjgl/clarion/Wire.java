@@ -18,6 +18,7 @@ public final class Wire {
     public static final int NAME_THREAD = 11;
     public static final int NOTE_SITE = 12;
     public static final int REPORT_ERROR = 13;
+    public static final int FIND_SITE = 14;
     // OpenGL's three extensions for debug output.
     public static final int GL_KHR = 0;
     public static final int GL_ARB = 1;
@@ -31,7 +32,7 @@ public final class Wire {
     public static final int SITE_SHIFT = 11;
     public static final int PAGE_SIZE = 4096;
     public static final int PAGE_COUNT = 16384;
-    public static final int SLOT_BYTES = 56;
+    public static final int SLOT_BYTES = 64;
     public static final int NOTE_OFFSET = 8;
     // The status of a witness whose event has not ended.
     public static final int PENDING = 1;
@@ -72,6 +73,19 @@ public final class Wire {
     public static final int ASK_PROFILING = 1;
     public static final int ASK_PROGRAM = 2;
     public static final int ASK_BUILD = 3;
+    // The low bits of an order, which count commands between two ticks of the wait clock.
+    public static final int COMMAND_BITS = 20;
+    // The records of raw events, in longs.
+    public static final int RECORD_PAGE_SIZE = 4096;
+    public static final int RECORD_PAGE_COUNT = 16384;
+    public static final int RECORD_LONGS = 6;
+    public static final int RECORD_EVENT = 0;
+    public static final int RECORD_ORDER = 1;
+    public static final int RECORD_ORIGIN = 2;
+    public static final int RECORD_MARKS = 3;
+    public static final int HASH_FACTOR_HIGH = 0x9E3779B9;
+    public static final int HASH_FACTOR_LOW = 0x7F4A7C15;
+    public static final int HINT_BITS = 15;
     // How many tokens `Native.reserveMany` fills in.
     public static final int TOKENS_AT_ONCE = 64;
 

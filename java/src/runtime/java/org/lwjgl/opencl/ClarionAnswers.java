@@ -41,12 +41,6 @@ final class ClarionAnswers {
                 MemoryUtil.getAddressSafe(size));
     }
 
-    /** The same for one number, and with no checks. */
-    static int ask(CLEvent event, int topic, int name, int room, ByteBuffer value) {
-        return Native.ask(
-                serial(event), event.getPointerUnsafe(), topic, 0, name, room, MemoryUtil.getAddress(value), 0);
-    }
-
     private static int serial(CLObjectChild<CLContext> object) {
         return CLObjectRegistry.serialOf(object.getParent());
     }

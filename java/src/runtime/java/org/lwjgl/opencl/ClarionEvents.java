@@ -1,6 +1,5 @@
 package org.lwjgl.opencl;
 
-import java.nio.ByteBuffer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Dispatch;
@@ -97,23 +96,16 @@ public final class ClarionEvents {
     }
 
     /** The execution status, or the error of asking for it. */
-    public static int status(CLEvent event) {
-        ByteBuffer value = APIUtil.getBufferByte(Integer.BYTES);
-        int error =
-                ClarionAnswers.ask(event, Wire.ASK_EVENT, CL10.CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES, value);
-        return error == CL10.CL_SUCCESS ? value.getInt(0) : error;
+    static int status(CLEvent event) {
+        return Native.askStatus(contextSerial(event), event.getPointerUnsafe());
     }
 
-    /** Fills in the queued, submitted, start and end times. Returns the OpenCL error code. */
-    public static int times(CLEvent event, long[] times) {
-        ByteBuffer value = APIUtil.getBufferByte(Long.BYTES);
-        int error = CL10.CL_SUCCESS;
-        for (int index = 0; index < times.length && error == CL10.CL_SUCCESS; index++) {
-            int name = CL10.CL_PROFILING_COMMAND_QUEUED + index;
-            error = ClarionAnswers.ask(event, Wire.ASK_PROFILING, name, Long.BYTES, value);
-            times[index] = value.getLong(0);
-        }
-        return error;
+    public static int contextSerial(CLEvent event) {
+        return CLObjectRegistry.serialOf(event.getParent());
+    }
+
+    public static long address(CLEvent event) {
+        return event.getPointerUnsafe();
     }
 
     /**

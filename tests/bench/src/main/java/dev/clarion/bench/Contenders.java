@@ -22,6 +22,7 @@ final class Contenders {
     static final Contender LWJGL3_SHARED_FFM = SHARED.as("lwjgl3-shared-ffm").whereFfmIs();
 
     static final Contender LWJGL3_POLLING = new Contender("lwjgl3-polling", "lwjgl3.Events$Polling");
+    static final Contender LWJGL3_MAILBOX = new Contender("lwjgl3-mailbox", "lwjgl3.Events$InMailbox").withAgent();
 
     /** With its default choice of crossing. */
     static final Contender CLARION = clarion(STOCK);

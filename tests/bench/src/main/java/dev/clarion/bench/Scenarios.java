@@ -8,6 +8,7 @@ import static dev.clarion.bench.Contenders.CLARION_JNI;
 import static dev.clarion.bench.Contenders.DRIVER_ONLY;
 import static dev.clarion.bench.Contenders.FUTURES;
 import static dev.clarion.bench.Contenders.JOCL;
+import static dev.clarion.bench.Contenders.LWJGL3_MAILBOX;
 import static dev.clarion.bench.Contenders.LWJGL3_POLLING;
 import static dev.clarion.bench.Contenders.LWJGL3_SHARED;
 import static dev.clarion.bench.Contenders.LWJGL3_SHARED_FFM;
@@ -64,6 +65,10 @@ final class Scenarios {
         add("delivery", "Register, fire from a native thread, run on the game thread and free", DRIVER_ONLY,
                 queued(STOCK), queued(JOCL), queued(LWJGL3_SHARED), queued(LWJGL3_SHARED_FFM), LWJGL3_POLLING,
                 FUTURES, ROUTED, TICKETS, MAILBOX);
+        add("lwjgl3-delivery", "The same on LWJGL 3", queued(LWJGL3_USUAL), queued(LWJGL3_SHARED),
+                queued(LWJGL3_SHARED_FFM), LWJGL3_POLLING, LWJGL3_MAILBOX);
+        add("lwjgl3-event", "An unmodified LWJGL 3 game's callback", LWJGL3_SHARED, clarion(LWJGL3_SHARED));
+        add("lwjgl3-event-ffm", "The same through FFM", LWJGL3_SHARED_FFM, clarion(LWJGL3_SHARED_FFM));
         add("delivery-ways", "The same in other shapes", queued(LWJGL3_SHARED), delivery("released", "Released"),
                 delivery("execute", "Tasks"), delivery("user-events", "UserEvents", "-Dbench.queues=0"),
                 delivery("out-of-order", "Handlers", "-Dbench.outOfOrder=true"),
@@ -75,7 +80,7 @@ final class Scenarios {
         add("inline-event", "Register on a finished event, which fires inline",
                 STOCK, LWJGL3_SHARED, LWJGL3_SHARED_FFM, CLARION).senders(0);
         add("garbage-event", "Java garbage for each event callback", STOCK, JOCL, LWJGL3_USUAL, LWJGL3_SHARED,
-                FUTURES, TICKETS, MAILBOX, CLARION).measuring(Measure.GARBAGE).onOneJdk();
+                FUTURES, TICKETS, MAILBOX, LWJGL3_MAILBOX, CLARION).measuring(Measure.GARBAGE).onOneJdk();
     }
 
     private void otherKinds() {
@@ -158,7 +163,8 @@ final class Scenarios {
         add("round-trip-" + driver.label(), "One small kernel, from enqueue until the game knows", contenders)
                 .on(driver).batch(1).onOneJdk();
         add("overhead-" + driver.label(), "That pipeline over no callback, and small writes over the driver's own",
-                clarion(stock), mailbox, new Contender("write", "lwjgl2.Writes").withAgent(),
+                clarion(stock), mailbox, new Contender("lwjgl3-mailbox", "lwjgl3.Kernels").withAgent(),
+                new Contender("write", "lwjgl2.Writes").withAgent(),
                 new Contender("write-with-event", "lwjgl2.Writes$WithEvents").withAgent())
                 .on(driver).batch(500).measuring(Measure.OVERHEAD).onOneJdk();
     }

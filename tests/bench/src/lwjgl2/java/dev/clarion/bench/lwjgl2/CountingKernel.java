@@ -1,5 +1,6 @@
 package dev.clarion.bench.lwjgl2;
 
+import dev.clarion.bench.trial.Workload;
 import java.nio.IntBuffer;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
@@ -12,7 +13,6 @@ import org.lwjgl.opencl.Util;
 
 /** A kernel of one work group, which counts its own runs. */
 final class CountingKernel {
-    private static final String SOURCE = "kernel void count(global int *runs) { runs[get_global_id(0)]++; }";
     private static final int ITEMS = 64;
 
     private final Rig rig;
@@ -24,7 +24,7 @@ final class CountingKernel {
 
     CountingKernel(Rig rig) {
         this.rig = rig;
-        CLProgram program = CL10.clCreateProgramWithSource(rig.context, SOURCE, null);
+        CLProgram program = CL10.clCreateProgramWithSource(rig.context, Workload.COUNTING_KERNEL, null);
         Util.checkCLError(CL10.clBuildProgram(program, rig.device, "", null));
         memory = CL10.clCreateBuffer(rig.context, CL10.CL_MEM_COPY_HOST_PTR, runs, null);
         kernel = CL10.clCreateKernel(program, "count", null).setArg(0, memory);

@@ -1,11 +1,12 @@
 package dev.clarion.bench.lwjgl3;
 
+import dev.clarion.EventHandler;
+import dev.clarion.Mailbox;
 import dev.clarion.bench.trial.EventLoop;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.lwjgl.BufferUtils;
-import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL11;
 import org.lwjgl.opencl.CL12;
@@ -16,21 +17,16 @@ import org.lwjgl.opencl.CLEventCallbackI;
 public abstract class Events extends EventLoop {
     final long[] events = new long[BATCH];
     final CLEventCallbackI[] handlers = new CLEventCallbackI[BATCH];
-    private final PointerBuffer id = BufferUtils.createPointerBuffer(1);
-    private final long queue;
+    private final Rig rig = new Rig();
 
     Events() {
-        IntBuffer none = null;
-        check(CL10.clGetPlatformIDs(id, none));
-        check(CL10.clGetDeviceIDs(id.get(0), CL10.CL_DEVICE_TYPE_ALL, id, none));
-        queue = CL10.clCreateCommandQueue(CL10.clCreateContext(null, id, null, 0, none), id.get(0), 0, none);
         Arrays.setAll(handlers, i -> (event, status, data) -> heard(i, event == events[i], status));
     }
 
     @Override
     protected final void create(int index) {
-        check(CL12.clEnqueueMarkerWithWaitList(queue, null, id));
-        events[index] = id.get(0);
+        check(CL12.clEnqueueMarkerWithWaitList(rig.queue, null, rig.id));
+        events[index] = rig.id.get(0);
     }
 
     @Override
@@ -76,6 +72,26 @@ public abstract class Events extends EventLoop {
             } while (SLOTS.get(slot) != null);
             SLOTS.lazySet(slot, handlers[index]);
             check(CL11.nclSetEventCallback(events[index], CL10.CL_COMPLETE, callback, slot));
+        }
+    }
+
+    /** Clarion's mailbox, on raw handles. */
+    public static final class InMailbox extends Events {
+        private final Mailbox mailbox = new Mailbox();
+        private final EventHandler[] own = new EventHandler[BATCH];
+
+        public InMailbox() {
+            Arrays.setAll(own, i -> (event, status) -> heard(i, event == events[i], status));
+        }
+
+        @Override
+        protected void register(int index) {
+            mailbox.onEvent(events[index], own[index]);
+        }
+
+        @Override
+        protected void deliver() {
+            mailbox.drain();
         }
     }
 

@@ -41,8 +41,10 @@ public final class Forks {
                 "-Djmh.ignoreLock=true");
         if (workload.startsWith("lwjgl2")) {
             command.add("-Dorg.lwjgl.librarypath=" + folder.resolve("natives"));
-        } else {
+        } else if (cell.scenario.driver == Driver.SCRIPTED) {
             command.add("-Dorg.lwjgl.opencl.libname=" + folder.resolve("scripted/libOpenCL.so"));
+        } else {
+            command.add("-Dorg.lwjgl.opencl.libname=libOpenCL.so.1");
         }
         if (cell.scenario.driver != Driver.MESA) {
             command.add("-Djava.awt.headless=true");

@@ -4,6 +4,7 @@ package dev.clarion.bench.trial;
 public abstract class Workload {
     /** How many operations a batch has. */
     public static final int BATCH = Integer.getInteger("bench.batch", 1000);
+    public static final String COUNTING_KERNEL = "kernel void count(global int *runs) { runs[get_global_id(0)]++; }";
 
     /** Static, so that handlers stay as small and quick as a game's could be. */
     private static final int[] RUNS = new int[BATCH];

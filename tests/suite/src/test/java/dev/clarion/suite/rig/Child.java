@@ -23,7 +23,7 @@ public final class Child {
             Pattern.compile("-D(clarion|suite|scripted|org\\.lwjgl|java\\.library)\\..*|-Xcheck:jni");
     private static final String AGENT = "-javaagent:" + System.getProperty("suite.jar");
 
-    private final ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
+    private final ProcessBuilder builder = new ProcessBuilder();
     private final List<String> launcher = new ArrayList<>();
     private final List<String> options = new ArrayList<>(Arrays.asList("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
             "-XX:+IgnoreUnrecognizedVMOptions", "--enable-native-access=ALL-UNNAMED"));
@@ -109,13 +109,13 @@ public final class Child {
         command.addAll(Arrays.asList("-cp", classPath));
         command.addAll(program);
         try {
-            Path log = Files.createTempFile("clarion-child", ".log");
-            // Windows may keep the file open for a moment after the process has ended.
-            log.toFile().deleteOnExit();
-            Process process = builder.command(command).redirectOutput(log.toFile()).start();
+            // Apart, since -Xcheck:jni writes its lines in pieces, between which a message could land.
+            Path out = newLog();
+            Path err = newLog();
+            Process process = builder.command(command).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
             boolean ended = process.waitFor(Await.LIMIT_SECONDS, TimeUnit.SECONDS);
             if (!ended) process.destroyForcibly().waitFor();
-            String output = new String(Files.readAllBytes(log), UTF_8);
+            String output = new String(Files.readAllBytes(err), UTF_8) + new String(Files.readAllBytes(out), UTF_8);
             assertTrue(ended, () -> program + " never ended:\n" + output);
             assertEquals(status, process.exitValue(), () -> "status of " + program + ", which printed:\n" + output);
             JniWarnings.assertNoneIn(output);
@@ -125,6 +125,13 @@ public final class Child {
         } catch (InterruptedException e) {
             throw new AssertionError(e);
         }
+    }
+
+    private static Path newLog() throws IOException {
+        Path log = Files.createTempFile("clarion-child", ".log");
+        // Windows may keep the file open for a moment after the process has ended.
+        log.toFile().deleteOnExit();
+        return log;
     }
 
     /** The messages of Clarion's in a program's output. */
