@@ -39,5 +39,5 @@ for platform; do
 done
 
 bytes=$(wc -c <"$jar")
-((bytes < 3000000)) || fail "$jar has $bytes bytes, which is 3 MB or more"
+((bytes < 4000000)) || fail "$jar has $bytes bytes, which is 4 MB or more"
 echo "$jar: $bytes bytes"

@@ -13,6 +13,7 @@ mod native_entry_points;
 mod native_handlers;
 mod observe;
 mod registration;
+mod relays;
 mod routing;
 mod running;
 mod slots;

@@ -21,7 +21,7 @@ use clarion_opencl::{programs, raw_events};
 use crate::registration::Reserved;
 use crate::slots::{Callback, Entry, Payload};
 use crate::thread::{Thread, current};
-use crate::{delivery, events, observe, trampolines};
+use crate::{delivery, events, observe, relays, trampolines};
 
 /// A row has the arguments before the callback and its data, and those after them. It ends with the kind, the
 /// trampoline, and the driver's code as an expression of the result.
@@ -72,6 +72,7 @@ callbacks! {
     clEnqueueSVMFree(a b c; count list event) BufferDestructor native_free |code| code as i32;
 }
 
+static STANDBY: Once = Once::new();
 static SET_EVENT_CALLBACK: AtomicUsize = AtomicUsize::new(0);
 static ENQUEUE_KERNEL: AtomicUsize = AtomicUsize::new(0);
 
@@ -93,8 +94,15 @@ unsafe extern "system" fn clSetEventCallback(event: Id, awaited: i32, notify: Wo
         // SAFETY: the game is passing the event to the driver.
         let (thread, event) = (current(), unsafe { Handle::new(Some(event).filter(|&it| it != 0)?) });
         let (context, queue) = raw_events::context_and_queue(event).ok()?;
+        let (target, quirks) = (Target { event, queue, is_newest: false, awaited }, thread.profiles.of(context).quirks);
+        let needs_slot = queue == 0 || notify == 0 || quirks.needs_events_watched() || observe::is_active();
+        STANDBY.call_once(entry::prepare_standby::<Thread>);
+        // SAFETY: these are the game's arguments.
+        let relay = || unsafe { relays::register(thread, target, quirks, notify as u64, data as u64) };
+        if let Some(outcome) = (!needs_slot).then(relay).flatten() {
+            return Some(outcome.err().unwrap_or(0));
+        }
         let (slot, tag) = reserve(thread, Kind::Event, notify)?;
-        let target = Target { event, queue, is_newest: false, awaited };
         let late = events::register(thread, slot, tag, target, context, data as u64);
         Some(late.map(|late| late.map(|(fired, status)| delivery::run(thread, fired, status))).err().unwrap_or(0))
     };
@@ -156,7 +164,6 @@ fn keep(kind: Kind, notify: Word, data: Word) -> Option<Callback> {
 /// `None` for no callback, or if the table is full.
 #[inline(always)]
 fn reserve(thread: &Thread, kind: Kind, notify: Word) -> Option<(Reserved, Tag)> {
-    static STANDBY: Once = Once::new();
     let callback = (notify != 0).then(|| thread.reserve())??;
     STANDBY.call_once(entry::prepare_standby::<Thread>);
     callback.slot.function.store(notify as u64, Relaxed);

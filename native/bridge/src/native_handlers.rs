@@ -14,11 +14,15 @@ use crate::{observe, wire};
 /// `arguments` come before the user data.
 #[inline(always)]
 pub fn run<const N: usize>(thread: &Thread, fired: Fired, status: i32, arguments: [u64; N]) {
-    java::enter(thread, |java| {
-        let thrown = observed(java, fired.live(), status, arguments);
-        fired.finish(java.thread);
-        pass_on(java, thrown);
-    });
+    java::enter(
+        thread,
+        #[inline(always)]
+        |java| {
+            let thrown = observed(java, fired.live(), status, arguments);
+            fired.finish(java.thread);
+            pass_on(java, thrown);
+        },
+    );
 }
 
 /// The same for a handler that is called any number of times.
@@ -29,10 +33,15 @@ pub fn repeat<const N: usize>(thread: &Thread, handler: Live, arguments: [u64; N
 /// The same for a function that has no slot.
 ///
 /// # Safety
-/// The function must take this one argument.
-pub unsafe fn run_bare(thread: &Thread, function: u64, argument: u64) {
+/// The function must take the first of these words.
+#[inline(always)]
+pub unsafe fn run_bare(thread: &Thread, function: u64, words: [u64; 4]) {
     // SAFETY: as the caller promises.
-    java::enter(thread, |java| pass_on(java, unsafe { call(java, function, [argument, 0, 0, 0]) }));
+    java::enter(
+        thread,
+        #[inline(always)]
+        |java| pass_on(java, unsafe { call(java, function, words) }),
+    );
 }
 
 #[inline(always)]

@@ -159,7 +159,7 @@ pub unsafe extern "system" fn native_function(block: *const [u64; 2]) {
     // SAFETY: as the caller promises.
     contain(|| unsafe {
         let [function, size] = block.read_unaligned();
-        native_handlers::run_bare(thread::current(), function, if size == 0 { 0 } else { block.add(1) as u64 })
+        native_handlers::run_bare(thread::current(), function, [if size == 0 { 0 } else { block.add(1) as u64 }; 4])
     });
 }
 

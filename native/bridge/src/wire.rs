@@ -104,12 +104,12 @@ wire! {
 
     /// The records of raw events, in longs.
     RECORD_PAGE_SIZE = raw_events::PAGE_SIZE;
-    RECORD_PAGE_COUNT = raw_events::PAGE_COUNT;
     RECORD_LONGS = size_of::<Record>() / 8;
     RECORD_EVENT = offset_of!(Record, event) / 8;
     RECORD_ORDER = offset_of!(Record, order) / 8;
     RECORD_ORIGIN = offset_of!(Record, origin) / 8;
     RECORD_MARKS = offset_of!(Record, marks) / 8;
+    RECORD_SUCCESSOR = offset_of!(Record, successor) / 8;
     HASH_FACTOR_HIGH = raw_events::GOLDEN_RATIO >> 32;
     HASH_FACTOR_LOW = raw_events::GOLDEN_RATIO;
     HINT_BITS = raw_events::HINT_BITS;

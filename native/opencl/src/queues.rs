@@ -1,8 +1,8 @@
 //! The command queues that the game holds.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use dashmap::DashMap;
 use once_cell::sync::Lazy;
@@ -41,6 +41,14 @@ pub struct Facts {
 static QUEUES: Lazy<DashMap<Id, (Arc<Queue>, u32), FxBuildHasher>> =
     Lazy::new(|| DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2));
 
+/// Rises whenever a queue comes or goes.
+static REVISION: AtomicU64 = AtomicU64::new(0);
+
+#[inline]
+pub(crate) fn revision() -> u64 {
+    REVISION.load(Acquire)
+}
+
 pub(crate) fn begin(handle: Owned<CommandQueue>, context: Id, properties: u64, actual: u64) {
     static MADE: AtomicU32 = AtomicU32::new(0);
     let (id, serial) = (handle.handle().id(), 1 + MADE.fetch_add(1, Relaxed) % u32::MAX);
@@ -51,6 +59,7 @@ pub(crate) fn begin(handle: Owned<CommandQueue>, context: Id, properties: u64, a
     let queue = Arc::new(Queue { handle, serial, context, has_times, facts, is_awaited: false.into() });
     // An earlier queue at this address was released by native code, so its reference is not Clarion's to release.
     std::mem::forget(QUEUES.insert(id, (queue, 1)));
+    REVISION.fetch_add(1, Release);
 }
 
 pub fn find(queue: Id) -> Option<Arc<Queue>> {
@@ -85,5 +94,5 @@ pub(crate) fn count_release(queue: Id) -> Option<Arc<Queue>> {
         *references -= 1;
         *references == 0
     };
-    QUEUES.remove_if_mut(&queue, is_last).map(|(_, (queue, _))| queue)
+    QUEUES.remove_if_mut(&queue, is_last).map(|(_, (queue, _))| queue).inspect(|_| _ = REVISION.fetch_add(1, Release))
 }

@@ -67,6 +67,12 @@ impl Quirks {
         ask().unwrap_or_default()
     }
 
+    /// Whether passing an event's callback on is not enough.
+    #[inline]
+    pub fn needs_events_watched(self) -> bool {
+        self.is_silent_on_failure || self.ignores_late_registration || self.drops_event_before_callback
+    }
+
     fn of_platform(name: &str, version: &str) -> Self {
         // The loader exports the function whatever the driver's version, and would jump past an old dispatch table.
         let plain = Self { has_context_destructor: major_after("OpenCL ", version) >= Some(3), ..Self::default() };

@@ -22,7 +22,7 @@ use crate::waiters::{CLOCK, COMMAND_BITS};
 use crate::{beginnings, contexts, user_events};
 
 pub const PAGE_SIZE: usize = 1 << 12;
-pub const PAGE_COUNT: usize = 1 << 14;
+const PAGE_COUNT: usize = 1 << 14;
 pub const HINT_BITS: u32 = 15;
 pub const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -36,6 +36,8 @@ pub struct Record {
     pub origin: AtomicU64,
     /// How often Java has begun to need the event. Only Java writes it.
     pub marks: AtomicU64,
+    /// The place of the event that came next, which a game is likely to register next.
+    pub successor: AtomicU64,
     context: AtomicU64,
     queue: AtomicU64,
 }
@@ -66,6 +68,9 @@ struct Table {
     counts: Vec<Count>,
     free: Vec<u32>,
     last_order: u64,
+    last_place: u32,
+    /// With the queues' revision at the time. It spares most commands a second lock.
+    last_home: Option<(u64, Home)>,
 }
 
 pub static RECORDS: Pages<Record, PAGE_SIZE, PAGE_COUNT> = Pages::new();
@@ -75,10 +80,18 @@ static TABLE: Lazy<Mutex<Table>> = Lazy::new(Mutex::default);
 
 /// The game has just been given this event by an enqueue on this queue.
 pub(crate) fn note_command(event: Id, queue: Id) {
-    // SAFETY: the driver has just accepted the queue.
-    if let Some(facts) = beginnings::adopt_queue(unsafe { Handle::new(queue) }) {
-        lock(&TABLE).add(event, Home { context: facts.context, queue, facts: Some(facts) }, false);
-    }
+    let (revision, mut table) = (queues::revision(), lock(&TABLE));
+    let home = match table.last_home {
+        Some((known_at, home)) if known_at == revision && home.queue == queue => home,
+        _ => {
+            drop(table);
+            // SAFETY: the driver has just accepted the queue.
+            let Some(facts) = beginnings::adopt_queue(unsafe { Handle::new(queue) }) else { return };
+            table = lock(&TABLE);
+            table.last_home.insert((revision, Home { context: facts.context, queue, facts: Some(facts) })).1
+        }
+    };
+    table.add(event, home, false);
 }
 
 pub(crate) fn note_user_event(event: Id, context: Id) {
@@ -215,6 +228,8 @@ impl Table {
         let of_context = || u64::from(contexts::profile(home.context).serial);
         record.order.store(self.last_order, Relaxed);
         record.origin.store(home.facts.map_or_else(of_context, |it| u64::from(it.serial) << 32), Relaxed);
+        record.successor.store(place.into(), Relaxed);
+        RECORDS.get(std::mem::replace(&mut self.last_place, place) as usize)?.successor.store(place.into(), Relaxed);
         record.context.store(home.context, Relaxed);
         record.queue.store(home.queue, Relaxed);
         record.event.store(if is_foreign { 0 } else { event }, Release);

@@ -40,10 +40,12 @@ fn reserved(token: u64) -> Result<Reserved> {
     callback(token).map(Reserved)
 }
 
+#[inline(never)]
 fn text(jni: Jni, string: &JString) -> Result<String> {
     jni.with_env(|env| Ok(string.try_to_string(env)?))
 }
 
+#[inline(never)]
 fn long_array<'a>(jni: Jni, numbers: &[i64]) -> Result<JLongArray<'a>> {
     jni.with_env(|env| {
         let array = JLongArray::new(env, numbers.len())?;

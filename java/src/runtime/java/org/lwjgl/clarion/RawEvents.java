@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -16,11 +17,15 @@ public final class RawEvents {
     private static final int FIRST_PURGE = 64;
 
     // Filled under this class's monitor. A thread that sees no entry yet takes that.
-    private static final Page[] PAGES = new Page[Wire.RECORD_PAGE_COUNT];
+    private static final Map<Integer, LongBuffer> PAGES = new HashMap<>();
     /** By origin. One that no wait has any more can be made anew. */
     private static final Map<Long, WeakReference<Source>> SOURCES = new HashMap<>();
     private static final Source[] RECENT_SOURCES = new Source[256];
+    private static Tracked[] byPlace = {};
     private static int nextPurge = FIRST_PURGE;
+
+    /** Any thread may overwrite it. Trying it first spares the hints' cache miss. */
+    private static int likelyPlace;
 
     private RawEvents() {
     }
@@ -64,19 +69,24 @@ public final class RawEvents {
     }
 
     /** Under the lock: a wait has begun to need the event. {@link Leftovers} ends the mark. */
-    static void mark(int place) {
-        LongBuffer records = PAGES[place / Wire.RECORD_PAGE_SIZE].records;
-        int marks = start(place) + Wire.RECORD_MARKS;
-        records.put(marks, records.get(marks) + 1);
+    static void mark(Tracked event) {
+        event.records.put(start(event.place) + Wire.RECORD_MARKS, ++event.marks);
     }
 
     private static Tracked take(long event) {
-        int place = HINTS.get((int) (event * Table.GOLDEN_RATIO >>> Long.SIZE - Wire.HINT_BITS));
-        Page page = PAGES[place / Wire.RECORD_PAGE_SIZE];
-        if (page == null || event == 0 || page.records.get(start(place) + Wire.RECORD_EVENT) != event) {
-            return find(event);
+        int place = likelyPlace;
+        Tracked tracked = ifAt(place, event);
+        if (tracked == null) {
+            place = HINTS.get((int) (event * Table.GOLDEN_RATIO >>> Long.SIZE - Wire.HINT_BITS));
+            tracked = ifAt(place, event);
         }
-        return describe(page, place, event, false);
+        return tracked == null || event == 0 ? find(event) : describe(tracked, place, event, false);
+    }
+
+    private static Tracked ifAt(int place, long event) {
+        Tracked[] all = byPlace;
+        Tracked tracked = place >= 0 && place < all.length ? all[place] : null;
+        return tracked != null && tracked.records.get(start(place) + Wire.RECORD_EVENT) == event ? tracked : null;
     }
 
     private static Tracked find(long event) {
@@ -86,21 +96,18 @@ public final class RawEvents {
             throw new IllegalArgumentException(
                     "The driver refuses the event 0x" + Long.toHexString(event) + ": " + Native.errorName(place));
         }
-        Page page = PAGES[place / Wire.RECORD_PAGE_SIZE];
-        page = page != null ? page : makePage(place / Wire.RECORD_PAGE_SIZE);
-        return describe(page, place, event, page.records.get(start(place) + Wire.RECORD_EVENT) != event);
+        Tracked tracked = findOrMakeTracked(place);
+        return describe(tracked, place, event, tracked.records.get(start(place) + Wire.RECORD_EVENT) != event);
     }
 
     /** Threads that race here write the same values, since the record stays its event's for as long as that is held. */
-    private static Tracked describe(Page page, int place, long event, boolean isForeign) {
-        Tracked tracked = page.tracked[place % Wire.RECORD_PAGE_SIZE];
-        if (tracked == null) {
-            tracked = makeTracked(page, place);
-        }
+    private static Tracked describe(Tracked tracked, int place, long event, boolean isForeign) {
+        LongBuffer records = tracked.records;
+        long origin = records.get(start(place) + Wire.RECORD_ORIGIN);
+        tracked.order = records.get(start(place) + Wire.RECORD_ORDER);
+        likelyPlace = (int) records.get(start(place) + Wire.RECORD_SUCCESSOR);
         tracked.address = event;
-        tracked.order = page.records.get(start(place) + Wire.RECORD_ORDER);
         tracked.isForeign = isForeign;
-        long origin = page.records.get(start(place) + Wire.RECORD_ORIGIN);
         if (tracked.source == null || tracked.source.origin != origin) {
             tracked.source = sourceOf(origin, place);
         }
@@ -137,30 +144,19 @@ public final class RawEvents {
         return source;
     }
 
-    private static synchronized Page makePage(int number) {
-        if (PAGES[number] == null) {
-            PAGES[number] = new Page(Witnesses.longs(Native.eventRecords(number)));
+    private static synchronized Tracked findOrMakeTracked(int place) {
+        if (place >= byPlace.length) {
+            byPlace = Arrays.copyOf(byPlace, 2 * place + 1);
         }
-        return PAGES[number];
-    }
-
-    private static synchronized Tracked makeTracked(Page page, int place) {
-        if (page.tracked[place % Wire.RECORD_PAGE_SIZE] == null) {
-            page.tracked[place % Wire.RECORD_PAGE_SIZE] = new Tracked(place);
+        if (byPlace[place] == null) {
+            LongBuffer records = PAGES.computeIfAbsent(
+                    place / Wire.RECORD_PAGE_SIZE, number -> Witnesses.longs(Native.eventRecords(number)));
+            byPlace[place] = new Tracked(records, place);
         }
-        return page.tracked[place % Wire.RECORD_PAGE_SIZE];
+        return byPlace[place];
     }
 
     private static int start(int place) {
         return (place & Wire.RECORD_PAGE_SIZE - 1) * Wire.RECORD_LONGS;
-    }
-
-    private static final class Page {
-        final LongBuffer records;
-        final Tracked[] tracked = new Tracked[Wire.RECORD_PAGE_SIZE];
-
-        Page(LongBuffer records) {
-            this.records = records;
-        }
     }
 }

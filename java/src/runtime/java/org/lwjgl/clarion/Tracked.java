@@ -23,8 +23,10 @@ public final class Tracked extends Wait {
     /** Rises with each command of a queue. */
     long order;
     long address;
-    /** Of a raw handle's record. */
+    /** Where a raw handle's record is, and how often it has been marked. */
+    final LongBuffer records;
     final int place;
+    long marks;
     /** Clarion has retained this raw handle, since the game may release it unseen. */
     boolean isForeign;
 
@@ -52,16 +54,18 @@ public final class Tracked extends Wait {
         this.order = order;
         this.table = table;
         event = this;
+        records = null;
         place = 0;
     }
 
     /** Whether the game has released a raw handle is known only to Rust. */
-    Tracked(int place) {
+    Tracked(LongBuffer records, int place) {
         object = null;
         table = null;
         event = this;
         isReleased = true;
         isLent = true;
+        this.records = records;
         this.place = place;
     }
 
@@ -134,7 +138,7 @@ public final class Tracked extends Wait {
         if (needs++ > 0 || !isReleased) {
             return;
         } else if (table == null) {
-            RawEvents.mark(place);
+            RawEvents.mark(this);
         } else if (table.find(address) == null) {
             table.put(this);
         }

@@ -77,12 +77,12 @@ public final class Wire {
     public static final int COMMAND_BITS = 20;
     // The records of raw events, in longs.
     public static final int RECORD_PAGE_SIZE = 4096;
-    public static final int RECORD_PAGE_COUNT = 16384;
-    public static final int RECORD_LONGS = 6;
+    public static final int RECORD_LONGS = 7;
     public static final int RECORD_EVENT = 0;
     public static final int RECORD_ORDER = 1;
     public static final int RECORD_ORIGIN = 2;
     public static final int RECORD_MARKS = 3;
+    public static final int RECORD_SUCCESSOR = 4;
     public static final int HASH_FACTOR_HIGH = 0x9E3779B9;
     public static final int HASH_FACTOR_LOW = 0x7F4A7C15;
     public static final int HINT_BITS = 15;

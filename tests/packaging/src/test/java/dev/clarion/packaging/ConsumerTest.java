@@ -47,6 +47,20 @@ class ConsumerTest extends PlayersMachine {
     }
 
     @Test
+    void aGameWithOnlyLwjgl3() throws Exception {
+        copy(CHECKOUT.resolve("tests/consumer/lwjgl3"), gameFolder);
+        copy(CHECKOUT.resolve("tests/consumer/gradle/settings.gradle"), gameFolder.resolve("settings.gradle"));
+        run(System.getProperty("gradle"), "--no-daemon", "installDist",
+                "-PclarionRepository=" + REPOSITORY.toUri(), "-PclarionVersion=" + VERSION);
+        Path lib = gameFolder.resolve("build/install/game/lib");
+        jvm(lib + "/*", "game.HandleGame").gotMail(1).prints(0, "Clarion: ");
+        jvm("", "--module-path=" + lib, "--add-modules=ALL-MODULE-PATH", "-m", "game/game.HandleGame").gotMail(1);
+        Files.delete(lib.resolve("clarion-" + VERSION + ".jar"));
+        launch(AGENT, MAIN, "child=" + path((Object[]) lib.toFile().listFiles()), "run=game.HandleGame")
+                .gotMail(1).prints(0, "Clarion: ");
+    }
+
+    @Test
     void gradleFromAGitUrl() throws Exception {
         // The working tree, not its last commit, is what is under test.
         Path repository = home.resolve("clarion");
