@@ -3,8 +3,6 @@
 use clarion_jvm::natives::bind;
 use clarion_jvm::{class_loading, wrap};
 use jni::Env;
-use jni::objects::JClassLoader;
-use jni::strings::JNIStr;
 
 use super::prelude::*;
 use super::stock;
@@ -35,9 +33,14 @@ natives! {
     }
 }
 
+/// The JVM's own error stays pending. The `jni` crate would replace it with one that does not name the cause.
 pub fn define_in(env: &mut Env, loader: &JObject, code: &JByteArray) -> Result<()> {
-    let (loader, code) = (env.new_cast_local_ref::<JClassLoader>(loader)?, env.convert_byte_array(code)?);
-    Ok(env.define_class(None::<&JNIStr>, &loader, &code).map(drop)?)
+    let (code, env) = (env.convert_byte_array(code)?, env.get_raw());
+    // SAFETY: Java passes a class loader, and the JVM only reads the bytes.
+    let class = unsafe {
+        ((**env).v1_2.DefineClass)(env, std::ptr::null(), loader.as_raw(), code.as_ptr().cast(), code.len() as i32)
+    };
+    if class.is_null() { Err("the class was refused".into()) } else { Ok(()) }
 }
 
 fn bytes(jni: Jni, array: &JByteArray) -> Result<Vec<u8>> {
