@@ -12,13 +12,17 @@ need_packages() {
     say "assuming that this system has its counterparts of the Debian packages $*"
     return
   fi
-  local package missing=() sudo=()
+  local package answer missing=() sudo=()
   for package; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   say "installing ${missing[*]}"
   ((EUID == 0)) || sudo=(sudo)
+  if ((${#sudo[@]})) && [[ -t 0 ]]; then
+    read -rp "dev: run sudo apt-get for that? [y/N] " answer
+    [[ $answer == [yY]* ]] || fail "install ${missing[*]}, and run this again"
+  fi
   "${sudo[@]}" apt-get update -qq
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "${missing[@]}" >&2 ||
     fail "could not install ${missing[*]}"

@@ -32,10 +32,10 @@ abstract class Game {
     /** Waits for finished work and runs its handlers. Returns false if none came. */
     abstract boolean runFinished() throws InterruptedException;
 
-    /** The arguments are the file for the figures, the number of frames, and optionally "profiling". */
+    /** The arguments are the file for the figures and the number of frames. */
     final void play(String[] arguments) throws LWJGLException, InterruptedException, IOException {
         int frames = Integer.parseInt(arguments[1]);
-        try (Generator generator = new Generator(arguments.length > 2)) {
+        try (Generator generator = new Generator()) {
             for (int warmUp = 0; warmUp < frames / 4; warmUp++) {
                 frame(generator);
             }

@@ -3,6 +3,7 @@ package dev.clarion.demo;
 import static org.lwjgl.opencl.Util.checkCLError;
 
 import java.nio.IntBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Scanner;
 import org.lwjgl.LWJGLException;
@@ -28,17 +29,27 @@ final class Generator implements AutoCloseable {
     private final PointerBuffer workSize = PointerBuffer.allocateDirect(1).put(0, Terrain.HEIGHTS_PER_CHUNK);
     private final PointerBuffer event = PointerBuffer.allocateDirect(1);
 
-    Generator(boolean profiling) throws LWJGLException {
+    Generator() throws LWJGLException {
         CL.create();
-        CLPlatform platform = CLPlatform.getPlatforms().get(0);
-        List<CLDevice> devices = platform.getDevices(CL10.CL_DEVICE_TYPE_ALL).subList(0, 1);
-        device = devices.get(0);
-        context = CLContext.create(platform, devices, null);
-        queue = CL10.clCreateCommandQueue(context, device, profiling ? CL10.CL_QUEUE_PROFILING_ENABLE : 0, null);
+        device = firstDevice();
+        context = CLContext.create(device.getPlatform(), Collections.singletonList(device), null);
+        queue = CL10.clCreateCommandQueue(context, device, 0, null);
         output = CL10.clCreateBuffer(context, CL10.CL_MEM_WRITE_ONLY, Terrain.HEIGHTS_PER_CHUNK * Integer.BYTES, null);
         CLProgram program = CL10.clCreateProgramWithSource(context, source(), null);
         checkCLError(CL10.clBuildProgram(program, device, "", null));
         kernel = CL10.clCreateKernel(program, "heights", null).setArg(0, output);
+    }
+
+    /** A platform may have none, as Mesa's has on most machines. */
+    private static CLDevice firstDevice() throws LWJGLException {
+        List<CLPlatform> platforms = CLPlatform.getPlatforms();
+        for (CLPlatform platform : platforms == null ? Collections.<CLPlatform>emptyList() : platforms) {
+            List<CLDevice> devices = platform.getDevices(CL10.CL_DEVICE_TYPE_GPU | CL10.CL_DEVICE_TYPE_CPU);
+            if (devices != null && !devices.isEmpty()) {
+                return devices.get(0);
+            }
+        }
+        throw new LWJGLException("No OpenCL platform has a device; install a driver, such as PoCL");
     }
 
     private static String source() {

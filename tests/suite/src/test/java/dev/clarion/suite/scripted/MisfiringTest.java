@@ -84,7 +84,8 @@ class MisfiringTest extends ScriptedTest {
         CLNativeKernel kernel = nativeKernel(this::count);
         assertEquals(CL_OUT_OF_RESOURCES, clEnqueueNativeKernel(rig.queue, kernel, null, null, null, null));
         census.assertCollected();
-        assertTrue(calls.get() <= 5 * firings, "calls: " + calls);
+        // A link that yields no program still has its callback.
+        assertEquals(5 * firings, calls.get());
         calls.set(0);
         rig.open(event);
         rig.open(healthy);
