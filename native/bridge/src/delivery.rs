@@ -102,7 +102,7 @@ fn notice_of_dropping(operation: u32) -> Message<'static> {
     const CATEGORY_OTHER_AMD: u32 = 0x9150;
     const SEVERITY_MEDIUM: u32 = 0x9147;
     let category = if operation == wire::GL_DEBUG_AMD { CATEGORY_OTHER_AMD } else { TYPE_OTHER };
-    let text = format!("Clarion: messages are dropped while {} wait in the mailbox", wire::MOST_MESSAGES);
+    let text = format!("Clarion: messages are dropped while {} wait in the mailbox", mail::MOST_MESSAGES);
     Message::new(operation, text.as_bytes()).with_numbers([SOURCE_OTHER, category, 0, SEVERITY_MEDIUM]).to_owned()
 }
 

@@ -16,7 +16,10 @@ use crate::thread::Thread;
 use crate::{java, observe, wire};
 
 /// An id is a place below this limit, plus the limit times a generation that starts at 1.
-const LIMIT: usize = wire::MOST_MAILBOXES as usize;
+/// The most mailboxes that are open at once. An id is a place below this, plus a multiple of it.
+const LIMIT: usize = 1 << 14;
+/// The most messages that wait in one.
+pub const MOST_MESSAGES: u32 = 10_000;
 
 #[derive(Default)]
 struct Place {
@@ -75,7 +78,7 @@ pub fn tell(thread: &Thread, id: u32, hint: Option<u32>) {
 
 /// Room for one more message. `None` if too many are waiting.
 pub fn seat_for_message(id: u32) -> Option<Seat> {
-    Seat::take(&place(id)?.waiting_messages, wire::MOST_MESSAGES)
+    Seat::take(&place(id)?.waiting_messages, MOST_MESSAGES)
 }
 
 /// The callback that an envelope stands for, and its status.

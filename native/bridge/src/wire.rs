@@ -66,10 +66,6 @@ wire! {
 
     /// The most events that are asked after, or envelopes taken, in one call.
     BATCH = 256;
-    /// The most messages that wait in one mailbox.
-    MOST_MESSAGES = 10_000;
-    /// The most mailboxes that are open at once. An id is a place below this, plus a multiple of it.
-    MOST_MAILBOXES = 1 << 14;
 
     /// What `Native.describeQueue` says.
     QUEUE_IS_IN_ORDER = 1;

@@ -67,6 +67,7 @@ fn ask(env: &mut Env, loader: &JObject, name: Option<String>, code: &[u8]) -> Re
     let (name, code) = (env.new_string(name)?, env.byte_array_from_slice(code)?);
     let (method, signature) = (jni_str!("loading"), jni_sig!("(Ljava/lang/String;[B)[B"));
     let changed = env.call_static_method(listener, method, signature, &[(&name).into(), (&code).into()])?.l()?;
-    let changed = env.cast_local::<JByteArray>(changed)?;
+    // SAFETY: as the signature says. A checked cast would ask the thread's context loader.
+    let changed = unsafe { JByteArray::from_raw(env, changed.into_raw()) };
     Ok(if changed.is_null() { None } else { Some(env.convert_byte_array(&changed)?) })
 }

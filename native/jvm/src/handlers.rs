@@ -19,7 +19,8 @@ static DIRECTORY: OnceCell<std::sync::Mutex<Page>> = OnceCell::new();
 static PAGES: [OnceBox<Page>; PAGE_COUNT] = [const { OnceBox::new() }; PAGE_COUNT];
 
 pub fn connect(env: &mut Env, directory: JObject) -> Result<()> {
-    let directory = env.cast_local::<JObjectArray>(directory)?;
+    // SAFETY: `Dispatch.start` returns an array of arrays.
+    let directory = unsafe { JObjectArray::<JObject>::from_raw(env, directory.into_raw()) };
     DIRECTORY.get_or_try_init(|| env.new_global_ref(directory).map(Into::into))?;
     Ok(())
 }

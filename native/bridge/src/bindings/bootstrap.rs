@@ -1,4 +1,7 @@
 //! The one native of `dev.clarion.boot.Bootstrap`, which starts the runtime in LWJGL's class loader.
+//!
+//! No cast here is checked. The `jni` crate would look the class up through the thread's context loader, and wait for
+//! the lock of a thread that is waiting for this one.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -32,7 +35,8 @@ pub fn bind_bootstrap(jni: Jni) -> Result<()> {
             jni_sig!("(Ljava/lang/String;)Ljava/lang/String;"),
             &[JValue::Object(&key)],
         )?;
-        let names = env.cast_local::<JString>(names.l()?)?.try_to_string(env)?;
+        // SAFETY: the method returns a string.
+        let names = unsafe { JString::from_raw(env, names.l()?.into_raw()) }.try_to_string(env)?;
         let (class, name) = names.leak().split_once(' ').ok_or("the property is not Clarion's")?;
         let class = env.find_class(JNIString::new(class.replace('.', "/")))?;
         // Keeps the class loader, and with it this library, for good: drivers hold addresses in it.
@@ -55,11 +59,11 @@ natives! {
             } else if IS_TAKEN.swap(true, Relaxed) {
                 return Ok(false);
             }
-            let shared = env.cast_local::<JObjectArray>(shared)?;
+            // SAFETY: Java passes an array of byte arrays.
+            let shared = unsafe { JObjectArray::<JByteArray>::from_raw(env, shared.into_raw()) };
             for index in 0..shared.len(env)? {
                 env.with_local_frame(8, |env| {
                     let code = shared.get_element(env, index)?;
-                    let code = env.cast_local::<JByteArray>(code)?;
                     define_in(env, &loader, &code)
                 })?;
             }
@@ -74,7 +78,8 @@ fn find<'a>(env: &mut Env<'a>, loader: &JObject, simple_name: &str) -> Result<JC
     let name = env.new_string(format!("org.lwjgl.clarion.{simple_name}"))?;
     let (method, signature) = (jni_str!("findLoadedClass"), jni_sig!("(Ljava/lang/String;)Ljava/lang/Class;"));
     let found = env.call_method(loader, method, signature, &[(&name).into()])?.l()?;
-    Ok(env.cast_local::<JClass>(found)?)
+    // SAFETY: the method returns a class.
+    Ok(unsafe { JClass::from_raw(env, found.into_raw()) })
 }
 
 fn start_runtime(env: &mut Env, loader: &JObject, rest: &JObject) -> Result<()> {

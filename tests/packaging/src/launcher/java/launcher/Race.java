@@ -3,7 +3,6 @@ package launcher;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URLClassLoader;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,10 +45,10 @@ public final class Race {
     }
 
     private boolean run() throws Exception {
-        Callable<Object> install = () -> mods.loadClass("dev.clarion.Clarion").getMethod("install").invoke(null);
+        mod.setContextClassLoader(mods);
         boolean isInstalled = true;
         try {
-            install.call();
+            mods.loadClass("dev.clarion.Clarion").getMethod("install").invoke(null);
         } catch (InvocationTargetException refused) {
             isInstalled = false;
             System.out.println(refused.getCause());

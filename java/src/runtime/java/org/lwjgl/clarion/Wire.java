@@ -45,10 +45,6 @@ public final class Wire {
     public static final int HINT = 0x20000000;
     // The most events that are asked after, or envelopes taken, in one call.
     public static final int BATCH = 256;
-    // The most messages that wait in one mailbox.
-    public static final int MOST_MESSAGES = 10000;
-    // The most mailboxes that are open at once. An id is a place below this, plus a multiple of it.
-    public static final int MOST_MAILBOXES = 16384;
     // What `Native.describeQueue` says.
     public static final int QUEUE_IS_IN_ORDER = 1;
     public static final int QUEUE_IS_PROFILED = 2;
