@@ -15,8 +15,7 @@ use crate::slots::{Callback, Seat, TABLE};
 use crate::thread::Thread;
 use crate::{java, observe, wire};
 
-/// An id is a place below this limit, plus the limit times a generation that starts at 1.
-/// The most mailboxes that are open at once. An id is a place below this, plus a multiple of it.
+/// The most mailboxes that are open at once. An id is a place below this, plus this times a generation from 1 on.
 const LIMIT: usize = 1 << 14;
 /// The most messages that wait in one.
 pub const MOST_MESSAGES: u32 = 10_000;
