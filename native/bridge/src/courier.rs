@@ -2,6 +2,8 @@
 //! a silent driver's place, and reports from a thread that has no stack left to make them.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use clarion_core::service::Service;
@@ -10,21 +12,26 @@ use clarion_core::{contain, lock};
 use crate::thread::{self, Thread};
 
 const NAME: &str = "Clarion courier";
-const PATIENCE: Duration = Duration::from_secs(1);
+const PATIENCE: Duration = Duration::from_millis(100);
 
 type Job = Box<dyn FnOnce(&Thread) + Send>;
 
 static JOBS: Mutex<Vec<Job>> = Mutex::new(Vec::new());
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 static COURIER: Service = Service::new(NAME);
 
 #[cold]
 pub fn run(job: impl FnOnce(&Thread) + Send + 'static) {
+    UNFINISHED.fetch_add(1, SeqCst);
     lock(&JOBS).push(Box::new(job));
     COURIER.wake(serve);
 }
 
 /// Waits for the jobs so far, unless one of them blocks: it may be waiting for the caller.
 pub fn await_jobs() {
+    if UNFINISHED.load(SeqCst) == 0 {
+        return;
+    }
     let (done, wait) = std::sync::mpsc::channel::<()>();
     run(move |_| drop(done));
     let _ = wait.recv_timeout(PATIENCE);
@@ -38,6 +45,6 @@ fn serve() {
         if jobs.is_empty() {
             std::thread::park();
         }
-        jobs.into_iter().for_each(|job| _ = contain(|| job(thread)));
+        jobs.into_iter().for_each(|job| _ = (contain(|| job(thread)), UNFINISHED.fetch_sub(1, SeqCst)));
     }
 }

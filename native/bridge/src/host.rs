@@ -108,6 +108,9 @@ fn settle(token: Token, status: i32, may_run_here: bool) {
             thread.counters.failure(Kind::NativeKernel);
             callback.cancel(thread);
         });
+    } else if tag.has(Tag::IS_NATIVE) && !may_run_here {
+        // Not fired until its turn, so that a thread of the game's can still run it before the game frees it.
+        courier::run(move |_| settle(token, status, true));
     } else if let Some((fired, _at_gate)) = callback.fire(thread) {
         delivery::post_or_run(thread, fired, status, may_run_here);
     }

@@ -69,9 +69,11 @@ unsafe fn call(java: Java, function: u64, [a, b, c, d]: [u64; 4]) -> Option<Unca
 
 #[inline(always)]
 fn pass_on(java: Java, thrown: Option<Uncaught>) {
-    match thrown {
-        Some(thrown) if java.thread.visitor.is_own_attachment(java.jni) => thrown.report(java.jni),
-        Some(thrown) => thrown.rethrow(java.jni),
-        None => {}
+    if let Some(thrown) = thrown {
+        thrown.rethrow(java.jni);
+        if java.thread.visitor.is_own_attachment(java.jni) {
+            // SAFETY: an exception is pending. This prints and clears it, as LWJGL does on a thread that it attached.
+            unsafe { (java.jni.functions().ExceptionDescribe)(java.jni.raw()) };
+        }
     }
 }

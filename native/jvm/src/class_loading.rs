@@ -12,7 +12,7 @@ use once_cell::sync::OnceCell;
 use crate::boundary::{Jni, Result};
 use crate::classfile::ClassFile;
 use crate::jvmti::Jvmti;
-pub use crate::jvmti::listen_for_classes as listen;
+pub use crate::jvmti::{is_initialized, listen_for_classes as listen};
 
 /// The loader, and the class whose `loading(String, byte[])` is asked.
 static LISTENER: OnceCell<(Global<JObject<'static>>, Global<JClass<'static>>)> = OnceCell::new();

@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
 
+use jni::objects::JClass;
 use jni::sys::jobject;
 use once_cell::sync::OnceCell;
 
@@ -18,7 +19,7 @@ const EVENT_CLASS_FILE_LOAD: i32 = 54;
 #[repr(transparent)]
 pub struct Jvmti(&'static &'static Functions);
 
-/// The start of `jvmtiInterface_1`: functions 2, 18, 46 and 122.
+/// The start of `jvmtiInterface_1`: functions 2, 18, 46, 49 and 122.
 #[repr(C)]
 struct Functions {
     _first: usize,
@@ -27,7 +28,9 @@ struct Functions {
     get_current_thread: unsafe extern "system" fn(Jvmti, *mut jobject) -> i32,
     _from_19: [usize; 27],
     allocate: unsafe extern "system" fn(Jvmti, i64, *mut *mut u8) -> i32,
-    _from_47: [usize; 75],
+    _from_47: [usize; 2],
+    get_class_status: unsafe extern "system" fn(Jvmti, jobject, *mut i32) -> i32,
+    _from_50: [usize; 72],
     set_event_callbacks: unsafe extern "system" fn(Jvmti, *const Callbacks, i32) -> i32,
 }
 
@@ -81,6 +84,15 @@ pub fn listen_for_classes(on: bool) -> Result<()> {
         0 => Ok(()),
         error => Err(format!("JVMTI refuses the ClassFileLoadHook event: error {error}").into()),
     }
+}
+
+/// Whether the class's static initializer has run. Asking does not run it.
+pub fn is_initialized(class: &JClass) -> bool {
+    const INITIALIZED: i32 = 4;
+    let mut status = 0;
+    // SAFETY: the reference is to a class, and the call only writes `status`.
+    JVMTI.get().inspect(|&&jvmti| _ = unsafe { (jvmti.0.get_class_status)(jvmti, class.as_raw(), &mut status) });
+    status & INITIALIZED != 0
 }
 
 impl Jvmti {

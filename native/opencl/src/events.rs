@@ -7,7 +7,7 @@ use crate::driver::{EventCallback, Id, Outcome};
 use crate::handle::{Event, Handle};
 use crate::host::{self, Registration, host};
 use crate::quirks::Quirks;
-use crate::{alarm, contexts, queue_poller, user_events};
+use crate::{alarm, queue_poller, user_events};
 
 /// What a registration waits for.
 #[derive(Clone, Copy)]
@@ -53,17 +53,6 @@ pub fn status_if_late(target: Target, quirks: Quirks, passed: Option<i32>) -> Op
             target.event.status().filter(|&it| it <= target.awaited).map(reached)
         }
         passed => passed,
-    }
-}
-
-/// Returns once the handlers have run that a silent driver owes for a user event that the game has failed.
-#[inline]
-pub(crate) fn catch_up_with_failures() {
-    if user_events::has_failed_untold() && !host().is_in_callback() && user_events::take_untold_failure() {
-        for context in contexts::profiles().iter().filter(|it| it.quirks.is_silent_on_failure) {
-            find_failures(context.serial, context.quirks.answers_in_callbacks);
-        }
-        host().await_settled();
     }
 }
 

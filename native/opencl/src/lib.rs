@@ -27,6 +27,7 @@ pub mod raw_events;
 mod secret_profiling;
 pub mod subject;
 pub mod transfers;
+mod untold;
 pub mod user_events;
 pub mod waiters;
 mod watcher;

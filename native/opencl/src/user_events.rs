@@ -2,8 +2,8 @@
 //! some drivers would hang. But native code may still hold the event and set it. So it is failed only once the
 //! driver's reference count shows that nobody else has it, or when a queue's release would hang on it.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use clarion_core::lock;
@@ -14,13 +14,13 @@ use opencl3::error_codes::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_SUCC
 use opencl3::event::{CL_COMPLETE, CL_SUBMITTED};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::alarm;
 use crate::contexts::{self, Profile};
 use crate::driver::Id;
 use crate::handle::{Event, Handle, Owned};
 use crate::host::{self, Stage, host};
 use crate::queues::{self, Queue};
 use crate::waiters::{self, Waiters};
+use crate::{alarm, binding, untold};
 
 /// The status of a user event that nobody can set any more.
 pub const ABANDONED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
@@ -51,8 +51,6 @@ static RELEASED: Mutex<Vec<Arc<Released>>> = Mutex::new(Vec::new());
 static STRANDED: Mutex<Vec<Stranded>> = Mutex::new(Vec::new());
 /// How many there are of all three. While there is none, a wait list is of no interest.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
-/// One has been failed on a driver that makes no callback for that.
-static HAS_FAILED_UNTOLD: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn begin(event: Id, context: Id) {
     remember(event, Unset { profile: contexts::profile(context), ..Unset::default() });
@@ -139,22 +137,13 @@ pub(crate) fn set(event: Handle<Event>, status: i32) -> i32 {
             if unset.profile.quirks.is_silent_on_failure {
                 // A native callback comes where a driver would make it, before the game can free it.
                 unset.holders.iter().filter(|&&it| is_native(it)).for_each(|&it| host().settle_here(it, status));
-                HAS_FAILED_UNTOLD.store(true, Relaxed);
+                (binding::is_raw() && unset.waiters.exist()).then(untold::note_failure);
                 alarm::look_now();
             }
         }
         _ => {}
     }
     code
-}
-
-#[inline]
-pub(crate) fn has_failed_untold() -> bool {
-    HAS_FAILED_UNTOLD.load(Relaxed)
-}
-
-pub(crate) fn take_untold_failure() -> bool {
-    HAS_FAILED_UNTOLD.swap(false, Relaxed)
 }
 
 /// Releases the game's last reference to an event of no queue, and returns the driver's code.
@@ -252,7 +241,7 @@ impl Released {
 
 /// Fails the event unless it has been set. Where the driver is not told, the result tells the event's handlers.
 fn end<'a>(event: Handle<Event>, unset: &'a Unset) -> impl FnOnce() + use<'a> {
-    let mut untold: &[Token] = &[];
+    let mut unheard: &[Token] = &[];
     let has_ended = event.has_ended();
     // No driver would call a native callback now, so the game may have freed it.
     unset.holders.iter().filter(|&&it| !has_ended && is_native(it)).for_each(|&it| host().cancel(it));
@@ -261,7 +250,7 @@ fn end<'a>(event: Handle<Event>, unset: &'a Unset) -> impl FnOnce() + use<'a> {
         event.set_user_status(ABANDONED);
     } else {
         strand(unset, true);
-        untold = &unset.holders;
+        unheard = &unset.holders;
     }
-    move || untold.iter().filter(|&&it| holds(it)).for_each(|&holder| host::settle_untold(holder, ABANDONED))
+    move || unheard.iter().filter(|&&it| holds(it)).for_each(|&holder| host::settle_untold(holder, ABANDONED))
 }

@@ -12,6 +12,7 @@ natives! {
 
     /// Defines a class, also in a sealed package.
     fn define(loader: JObject<'a>, code: JByteArray<'a>) -> () { jni.with_env(|env| define_in(env, &loader, &code)) }
+    fn isInitialized(loaded: JClass<'a>) -> bool { Ok(class_loading::is_initialized(&loaded)) }
     /// Switches the calls of `Installation.loading`.
     fn listenForClasses(on: bool) -> () { class_loading::listen(on) }
     /// `inJar` is the stock class before any mod had changed it.

@@ -1,6 +1,6 @@
 //! The natives of `org.lwjgl.clarion.Native` for a binding with raw handles. Each handle is one that the game passes in.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use clarion_core::lock;
@@ -12,23 +12,25 @@ use super::mailboxes::with_numbers;
 use super::prelude::*;
 use crate::{native_entry_points, wire};
 
-/// The addresses that were given out. A game may wrap them in a provider of its own, and start again with that.
-static GIVEN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+/// By name, the address that was found and the one that was given out for it.
+static GIVEN: Mutex<BTreeMap<String, (u64, u64)>> = Mutex::new(BTreeMap::new());
 
 natives! {
     pub mod rows(jni);
 
-    /// Like `entryPoint`.
-    fn rawEntryPoint(name: JString<'a>, found: u64) -> u64 {
+    /// Like `entryPoint`. A game may start again with a provider of its own, whose functions lead to the entry points
+    /// that it had before. So only a library's address replaces an earlier one.
+    fn rawEntryPoint(name: JString<'a>, found: u64, is_of_library: bool) -> u64 {
         let (name, given) = (text(jni, &name)?, &mut *lock(&GIVEN));
-        if given.contains(&found) {
-            return Ok(found);
+        match given.get(&name) {
+            Some(&(earlier, own)) if found == earlier || found == own => return Ok(own),
+            Some(_) if !is_of_library => return Ok(found),
+            _ => binding::use_raw_handles(),
         }
-        binding::use_raw_handles();
         // SAFETY: LWJGL found the function under this name, and Clarion keeps its library loaded.
-        let own = unsafe { native_entry_points::around(&name, entry_points::address_for(&name, found as usize)) } as u64;
-        given.extend(Some(own).filter(|&own| own != found));
-        Ok(own)
+        let own = unsafe { native_entry_points::around(&name, entry_points::address_for(&name, found as usize)) };
+        given.extend((found != 0).then_some((name, (found, own as u64))));
+        Ok(own as u64)
     }
     /// For a driver that has started without Clarion, and may have taken signals.
     fn catchUpWithDriver() -> () { Ok(driver_calls::catch_up()) }

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use clarion_core::contain;
 
 use crate::driver::{Id, Word};
-use crate::{binding, raw_events, transfers, user_events};
+use crate::{binding, raw_events, transfers, untold, user_events};
 
 /// What an enqueue returns: a code, or a mapped address.
 trait Returned: Copy {
@@ -55,6 +55,9 @@ macro_rules! commands {
                             let event = [$($last,)* 0][0] as *const Id;
                             if binding::is_raw() && !event.is_null() && result.is_success() {
                                 contain(|| raw_events::note_command(event.read_unaligned(), queue));
+                            }
+                            if !result.is_success() $(|| $blocks != 0)? {
+                                contain(untold::catch_up);
                             }
                             result
                         }

@@ -11,7 +11,7 @@ use opencl3::error_codes::{CL_OUT_OF_HOST_MEMORY, CL_SUCCESS};
 use crate::driver::{self, Id, Word};
 use crate::handle::{Handle, Owned};
 use crate::observed::{commands, disguise};
-use crate::{asking, beginnings, binding, context_end, contexts, events, host, queues, raw_events, user_events};
+use crate::{asking, beginnings, binding, context_end, contexts, host, queues, raw_events, untold, user_events};
 
 /// What a call returns if Clarion panics in it.
 pub(super) trait Failure {
@@ -64,7 +64,7 @@ intercepts! {
         counted(driver::clRetainContext(context), || contexts::count_retain(context))
     }
     fn clReleaseContext(context: Id) -> i32 {
-        binding::is_raw().then(events::catch_up_with_failures);
+        untold::catch_up();
         match contexts::count_release(context) {
             Some(profile) => {
                 commands::conclude(profile.serial);
@@ -96,7 +96,7 @@ intercepts! {
         user_events::before_queue_release(&last);
         commands::forget_queue(last.serial);
         // A thread that is flushing it releases it when that is done.
-        Arc::into_inner(last).map_or(CL_SUCCESS, |last| last.handle.release())
+        (Arc::into_inner(last).map_or(CL_SUCCESS, |last| last.handle.release()), untold::catch_up()).0
     }
 
     fn clCreateUserEvent(context: Id, error: *mut i32) -> Id {

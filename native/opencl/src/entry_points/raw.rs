@@ -1,10 +1,14 @@
 //! The calls that matter only under a binding with raw handles, where nobody else tells Clarion of them.
 #![allow(non_snake_case)]
 
+use std::ffi::c_void;
+
+use opencl3::event::CL_EVENT_COMMAND_EXECUTION_STATUS;
+
 use super::objects::{counted, intercepts};
 use crate::driver::{self, Id, Word};
 use crate::handle::Owned;
-use crate::{events, raw_events};
+use crate::{raw_events, untold};
 
 intercepts! {
     fn clRetainEvent(event: Id) -> i32 {
@@ -21,9 +25,15 @@ intercepts! {
 
     // After these a game frees the callbacks of work that has ended.
     fn clFinish(queue: Id) -> i32 {
-        (driver::clFinish(queue), events::catch_up_with_failures()).0
+        (driver::clFinish(queue), untold::catch_up()).0
+    }
+    fn clGetEventInfo(event: Id, name: u32, room: usize, value: *mut c_void, size: *mut usize) -> i32 {
+        counted(driver::clGetEventInfo(event, name, room, value, size), || {
+            let is_status = name == CL_EVENT_COMMAND_EXECUTION_STATUS && !value.is_null();
+            (is_status && value.cast::<i32>().read_unaligned() < 0).then(untold::catch_up);
+        })
     }
     fn clWaitForEvents(count: u32, list: Word) -> i32 {
-        (driver::clWaitForEvents(count, list), events::catch_up_with_failures()).0
+        (driver::clWaitForEvents(count, list), untold::catch_up()).0
     }
 }

@@ -31,7 +31,8 @@ public final class ClarionFunctions implements FunctionProviderLocal, NativeReso
         }
         beforeLoading();
         try {
-            FunctionProviderLocal stock = CL.getFunctionProvider();
+            // Asking would run the initializer, which loads OpenCL ahead of the game's settings.
+            FunctionProviderLocal stock = Native.isInitialized(CL.class) ? CL.getFunctionProvider() : null;
             if (stock == null) {
                 throw new IllegalStateException("it has no provider of functions");
             }
@@ -64,13 +65,14 @@ public final class ClarionFunctions implements FunctionProviderLocal, NativeReso
     public synchronized long getFunctionAddress(ByteBuffer name) {
         if (!hasLookedUp) {
             for (String needed : Native.functionNames().split(" ")) {
-                Native.rawEntryPoint(needed, stock.getFunctionAddress(needed));
+                Native.rawEntryPoint(needed, stock.getFunctionAddress(needed), stock instanceof SharedLibrary);
             }
             hasLookedUp = true;
             Installation.isOpenCl3Loaded = true;
             FirstUse.note();
         }
-        return Native.rawEntryPoint(MemoryUtil.memASCII(MemoryUtil.memAddress(name)), stock.getFunctionAddress(name));
+        return Native.rawEntryPoint(MemoryUtil.memASCII(MemoryUtil.memAddress(name)), stock.getFunctionAddress(name),
+                stock instanceof SharedLibrary);
     }
 
     /** An entry point leads to one address, so a function that is the platform's own stays as it is. */

@@ -62,7 +62,7 @@ public final class Installation {
     }
 
     public boolean isInstalled(String half) {
-        return half.equals(OPENCL) ? openCl.isMade() || hasTakenOver : hasOpenGl;
+        return half.equals(OPENCL) ? openCl.isMade() || hasTakenOver && isOpenCl3Loaded : hasOpenGl;
     }
 
     /** Whether the half has not been refused so far. */
@@ -109,9 +109,8 @@ public final class Installation {
         } catch (IllegalStateException refusal) {
             if (!isLwjgl3()) {
                 throw refusal;
-            } else if (!hasTakenOver) {
-                takeOver();
             }
+            takeOver();
         }
     }
 

@@ -5,6 +5,7 @@ package org.lwjgl.clarion;
 public final class Native {
     // Defines a class, also in a sealed package.
     public static native void define(Object loader, byte[] code);
+    public static native boolean isInitialized(Class<?> loaded);
     // Switches the calls of `Installation.loading`.
     public static native void listenForClasses(boolean on);
     // `inJar` is the stock class before any mod had changed it.
@@ -131,8 +132,9 @@ public final class Native {
     public static native long entering(long envelope);
     public static native void left(long envelope, long began, int result);
 
-    // Like `entryPoint`.
-    public static native long rawEntryPoint(String name, long found);
+    // Like `entryPoint`. A game may start again with a provider of its own, whose functions lead to the entry points
+    // that it had before. So only a library's address replaces an earlier one.
+    public static native long rawEntryPoint(String name, long found, boolean isOfLibrary);
     // For a driver that has started without Clarion, and may have taken signals.
     public static native void catchUpWithDriver();
     // Ints, by the hash of an event's address.

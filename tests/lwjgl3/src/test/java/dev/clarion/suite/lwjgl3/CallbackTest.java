@@ -2,15 +2,19 @@ package dev.clarion.suite.lwjgl3;
 
 import static dev.clarion.suite.lwjgl3.Raw.*;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.opencl.CL12.*;
 
 import dev.clarion.Kind;
 import dev.clarion.driver.DriverThreads;
+import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.opencl.CL;
@@ -59,14 +63,22 @@ class CallbackTest extends RawTest {
         assertTrue(statuses.await(2).stream().allMatch(status -> status < 0), statuses.soFar()::toString);
     }
 
-    @Test
-    void aSilentDriversCallbacksHaveRunWhenClFinishReturns() {
-        Driver.onlyOn(Driver.POCL, "the others make these callbacks themselves");
+    @ParameterizedTest
+    @ValueSource(strings = {"finish", "wait", "query", "read"})
+    void aSilentDriversCallbacksHaveRunWhenTheGameLearnsOfTheFailure(String way) {
+        assumeTrue(Driver.is(Driver.POCL, Driver.RUSTICL), "the others make these callbacks themselves");
+        if (way.equals("finish")) Driver.skipOn(Driver.RUSTICL, "its statuses lag behind clFinish");
+        PointerBuffer list = BufferUtils.createPointerBuffer(1);
         for (int round = 1; round <= 50; round++) {
             long gate = raw.gate();
-            listen(raw.upload(raw.queue, gate));
+            long event = raw.upload(raw.queue, gate);
+            listen(event);
             listen(gate);
-            raw.fail(gate);
+            check(clFlush(raw.queue) | clSetUserEventStatus(gate, FAILURE));
+            if (way.equals("finish")) clFinish(raw.queue);
+            if (way.equals("wait")) clWaitForEvents(list.put(0, event));
+            if (way.equals("query")) Await.until("the failure", () -> status(event) < 0);
+            if (way.equals("read")) clEnqueueReadBuffer(raw.queue, raw.buffer, true, 0, new int[2], null, null);
             assertEquals(2 * round, statuses.size());
         }
     }
@@ -106,8 +118,7 @@ class CallbackTest extends RawTest {
         listen(event);
         flush(raw.queue);
         assertEquals(CL_COMPLETE, statuses.awaitOne());
-        // Through FFM, LWJGL reports it by itself.
-        uncaught.take(uncaught.size()).forEach(thrown -> assertInstanceOf(ArithmeticException.class, thrown));
+        assertEquals(0, uncaught.size(), "LWJGL prints it, and a game's crash handler does not hear of it");
     }
 
     @Test

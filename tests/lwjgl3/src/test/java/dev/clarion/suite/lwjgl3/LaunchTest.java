@@ -118,10 +118,17 @@ class LaunchTest {
         public static void main(String[] way) {
             Configuration.OPENCL_EXPLICIT_INIT.set(true);
             if (way[0].equals("late")) {
-                CL.destroy();
+                assertNotNull(CL.class.getName());
+                Configuration.OPENCL_EXPLICIT_INIT.set(false);
                 assertRefused(Clarion::install);
+                Configuration.OPENCL_EXPLICIT_INIT.set(true);
                 CL.create();
                 Clarion.install();
+                CL.destroy();
+                assertFalse(Clarion.isInstalled(Api.OPENCL));
+                CL.create();
+                Clarion.install();
+                assertTrue(Clarion.isInstalled(Api.OPENCL));
                 CL.destroy();
             }
             for (int round = 0; round < 2; round++) {
