@@ -68,9 +68,11 @@ class MailboxTest extends MailboxFixture {
         mailbox.onComplete(rig.upload(null), (event, status) -> {
             assertEquals(CL_COMPLETE, event.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS));
             check(clReleaseEvent(event));
+            noteThread();
         });
         check(clFinish(rig.queue));
         Await.drained(1, mailbox);
+        assertRanHere(1);
     }
 
     @Test
@@ -81,9 +83,11 @@ class MailboxTest extends MailboxFixture {
             mailbox.onComplete(upload, (event, status) -> {
                 rig.close();
                 assertEquals(CL_COMPLETE, EventTimes.of(event).status());
+                noteThread();
             });
         }
         Await.drained(2, mailbox);
+        assertRanHere(2);
         Await.until("the ticket", () -> mailbox.status(ticket) == CL_COMPLETE);
     }
 
@@ -142,6 +146,7 @@ class MailboxTest extends MailboxFixture {
         assertEquals(1, mailbox.drainFor(0, TimeUnit.NANOSECONDS));
         assertEquals(4, mailbox.drainFor(Long.MAX_VALUE, TimeUnit.DAYS));
         assertEquals(0, mailbox.drainFor(1, TimeUnit.DAYS));
+        assertRanHere(5);
     }
 
     @Test
@@ -162,6 +167,7 @@ class MailboxTest extends MailboxFixture {
             rig.open(gate);
             assertEquals(1, Await.result(waiter));
         }
+        assertEquals(200, threads.size());
     }
 
     @Test

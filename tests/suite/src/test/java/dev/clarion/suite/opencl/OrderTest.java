@@ -137,6 +137,7 @@ class OrderTest extends MailboxFixture {
         for (int index = 0; index < 100; index++) mailbox.execute(() -> order.add(1));
         for (int frame = 0; frame < 10; frame++) mailbox.drainFor(0, TimeUnit.SECONDS);
         assertEquals(5, Collections.frequency(order.soFar(), 1));
+        assertEquals(5, Collections.frequency(order.soFar(), 0));
     }
 
     private void register(Way way, CLEvent event, int index) {

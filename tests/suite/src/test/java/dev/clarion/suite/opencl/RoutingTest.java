@@ -96,6 +96,7 @@ class RoutingTest extends MailboxFixture {
             Await.drained(1, later);
             assertEquals(2, mailbox.drain());
         }
+        assertRanHere(3);
     }
 
     @Test

@@ -169,5 +169,6 @@ class ScopeTest extends MailboxFixture {
             rig.open(gate);
             assertEquals(asList(0, 1), asList(mailbox.drain(), later.drain()));
         }
+        assertRanHere(1);
     }
 }

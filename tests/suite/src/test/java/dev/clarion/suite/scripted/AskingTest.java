@@ -111,6 +111,7 @@ class AskingTest extends ScriptedTest {
         });
         driver.finish(CL_OUT_OF_RESOURCES);
         assertEquals(1, Await.result(waiter));
+        assertTrue(statuses.awaitOne() < 0);
     }
 
     @Test

@@ -55,11 +55,13 @@ class MisfiringTest extends ScriptedTest {
     @Test
     void whenItNeverFiresEachHandlerIsFreedUnrunOnceTheContextIsDestroyed() {
         Setting.OPENCL_3.on();
-        Setting.EXTRA_FIRINGS.set(-1);
         Heard<OneShot> ran = new Heard<>();
         try (Rig mine = newRig(null)) {
             // Clarion retains a user event until its callback, which would keep the context alive here.
             Set<OneShot> shots = EnumSet.complementOf(EnumSet.of(OneShot.USER_EVENT));
+            for (OneShot shot : shots) shot.provoke(mine, census, () -> ran.add(shot));
+            assertEquals(shots, EnumSet.copyOf(ran.take(shots.size())), "while the driver does fire");
+            Setting.EXTRA_FIRINGS.set(-1);
             for (OneShot shot : shots) shot.provoke(mine, census, () -> ran.add(shot));
         }
         census.assertCollected();
@@ -84,7 +86,6 @@ class MisfiringTest extends ScriptedTest {
         CLNativeKernel kernel = nativeKernel(this::count);
         assertEquals(CL_OUT_OF_RESOURCES, clEnqueueNativeKernel(rig.queue, kernel, null, null, null, null));
         census.assertCollected();
-        // A link that yields no program still has its callback.
         assertEquals(5 * firings, calls.get());
         calls.set(0);
         rig.open(event);
@@ -131,8 +132,11 @@ class MisfiringTest extends ScriptedTest {
         CLEvent released = rig.finishedUpload();
         long address = released.getPointer();
         check(clReleaseEvent(released));
-        assertEquals(address, listen(rig.userEvent(), calls::incrementAndGet).getPointer());
+        CLEvent successor = listen(rig.userEvent(), calls::incrementAndGet);
+        assertEquals(address, successor.getPointer());
         assertThrows(IllegalArgumentException.class, () -> Futures.of(released, Runnable::run));
+        rig.open(successor);
+        assertEquals(1, calls.get());
     }
 
     @ParameterizedTest
@@ -143,6 +147,9 @@ class MisfiringTest extends ScriptedTest {
         driver.finish(CL_OUT_OF_RESOURCES);
         assertFreedAfter(0);
         assertEquals(1, growth(now -> now.failed(Kind.NATIVE_KERNEL)));
+        check(clEnqueueNativeKernel(queue, census.watch(nativeKernel(this::count)), null, null, null, null));
+        complete();
+        assertFreedAfter(1);
     }
 
     private void count(Object argument) {

@@ -58,6 +58,7 @@ class QuirksTest extends ScriptedTest {
         listen(Markers.marker(rigOn(Pose.POCL_7).queue), record);
         complete();
         assertEquals(before + 1, Call.STATUS_QUERY.count());
+        assertEquals(CL_COMPLETE, statuses.awaitOne());
     }
 
     @Test
