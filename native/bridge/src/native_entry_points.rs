@@ -39,7 +39,7 @@ macro_rules! callbacks {
                         let kept = contain(|| keep(Kind::$kind, notify, data)).flatten();
                         let trampoline = trampolines::$trampoline as *const () as Word;
                         let (notify, data) = kept.map_or((notify, data), |it| (trampoline, it.token.0 as Word));
-                        // SAFETY: the address was stored before anybody had ours, and the caller follows OpenCL's rules.
+                        // SAFETY: the address was stored before anybody had ours. The caller follows OpenCL's rules.
                         let $result = unsafe {
                             transmute::<usize, Function>(NEXT.load(Relaxed))($($first,)* notify, data $(, $last)*)
                         };

@@ -1,5 +1,5 @@
 //! A native event callback that Clarion need not watch takes no slot. A game has few such functions, so each gets a
-//! relay of its own, and the user data goes through the driver untouched. No memory then passes between the two threads.
+//! relay of its own, and the user data goes through the driver untouched. The two threads then share no memory.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};

@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 use crate::driver::Id;
 use crate::handle::{Event, Handle};
 
-/// Each with the list of properties that the game gave. One stays until its address is reused, as its events may outlive it.
+/// Each with the list of properties that the game gave. One stays until its address is reused, as its events may
+/// outlive it.
 static QUEUES: Lazy<Mutex<FxHashMap<Id, Box<[u64]>>>> = Lazy::new(Mutex::default);
 static WAS_ANY: AtomicBool = AtomicBool::new(false);
 

@@ -1,4 +1,4 @@
-//! The natives of `org.lwjgl.clarion.Native` for a binding with raw handles. Each handle is one that the game passes in.
+//! The natives of `org.lwjgl.clarion.Native` for a binding with raw handles. Each handle is one of the game's.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
