@@ -55,8 +55,9 @@ class MailboxTest extends RawTest {
             }
         });
         check(clFinish(raw.queue));
-        // Rusticl's statuses lag behind clFinish.
-        if (Driver.is(Driver.RUSTICL)) Await.until("the last event", () -> status(events[599]) == CL_COMPLETE);
+        if (Driver.is(Driver.RUSTICL)) {
+            Await.until("the statuses, which lag", () -> LongStream.of(events).allMatch(event -> status(event) == 0));
+        }
         assertEquals(events.length, mailbox.drain());
         assertEquals(LongStream.of(events).boxed().collect(Collectors.toList()), ran);
     }

@@ -48,7 +48,7 @@ class UnmodifiedGameTest {
         assertEquals(Arrays.asList("clBuildProgram", "clFinish", "MapBuffer"), trace.names("blocked"));
 
         assertMatches(output, "time on the device\\R.*\\R.* 1 .* erode\\R", " 3000 .* quick\\R", "MapBuffer, 64 bytes",
-                "was blocked\\R(.*\\R)*.* clFinish");
+                "was blocked\\R(    .*\\R)*?    .* clFinish");
         assertMatches(output, "leaked: 1 x mapped region, made at .*Slow.mapAndForget",
                 "leaked: 1 x buffer, made at .*Slow.mapAndForget");
         assertFalse(output.contains("x kernel") || output.contains("errors:"), output);
