@@ -21,7 +21,7 @@ public final class Comparison {
             heading.append(String.format("%12s", name));
         }
         Properties first = runs.get(0);
-        System.out.printf("%s frames of %s terrain chunks, each checked, on %s%n%n%s%n",
+        System.out.printf("%s frames of %s terrain chunks, each checked, after a warm-up, on %s%n%n%s%n",
                 first.get("frames"), first.get("callbacksPerFrame"), first.get("device"), heading);
         row(runs, "frame time, median (ms)", "medianMillis", "%12.2f");
         row(runs, "frame time, 99th percentile (ms)", "slowMillis", "%12.2f");

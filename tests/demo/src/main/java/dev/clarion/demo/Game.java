@@ -5,6 +5,7 @@ import static org.lwjgl.opencl.Util.checkCLError;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.nio.file.Paths;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.LWJGLException;
@@ -32,11 +33,13 @@ abstract class Game {
     /** Waits for finished work and runs its handlers. Returns false if none came. */
     abstract boolean runFinished() throws InterruptedException;
 
-    /** The arguments are the file for the figures and the number of frames. */
+    /** The arguments are the file for the figures, the number of frames, and the seconds to warm up for. */
     final void play(String[] arguments) throws LWJGLException, InterruptedException, IOException {
         int frames = Integer.parseInt(arguments[1]);
         try (Generator generator = new Generator()) {
-            for (int warmUp = 0; warmUp < frames / 4; warmUp++) {
+            // By time, since the JIT takes as long for a fast game as for a slow one.
+            long warm = System.nanoTime() + TimeUnit.SECONDS.toNanos(Long.parseLong(arguments[2]));
+            while (System.nanoTime() - warm < 0) {
                 frame(generator);
             }
             Meter meter = new Meter(frames, CHUNKS_PER_FRAME);
