@@ -6,8 +6,11 @@ public enum Measure {
     TIME("ns"),
     /** The same, taken by JMH, for a single short call. */
     JMH("ns"),
-    /** Time over that of the workload's baseline. The two take turns in one JVM, so a driver's moods hit both. */
-    OVERHEAD("% more"),
+    /**
+     * Time over that of the workload's baseline. The two take turns in one JVM, so a driver's moods hit both. The heap
+     * is resident, as in a running game: a fresh one charges its page faults to the side that allocates.
+     */
+    OVERHEAD("% more", "-XX:+AlwaysPreTouch"),
     /** Heap allocated for each operation, on any thread, also one that has since detached. */
     GARBAGE("bytes", "-XX:+UseSerialGC", "-XX:-UseTLAB"),
     /** Live heap and resident native memory for each pending callback. The heap itself is resident from the start. */
