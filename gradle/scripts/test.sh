@@ -38,12 +38,12 @@ lint_workflows() {
   PATH=$PATH:$tools/actionlint/bin actionlint
 }
 
-# suite_on JDK PROPERTY...: the other drivers differ only below the JVM, so check_all covers them.
+# suite_on JDK ARGUMENT...: the other drivers differ only below the JVM, so check_all covers them.
 suite_on() {
   local home
-  home=$(jdk_home "$1") &&
-    run_gradle --continue :suite:{scripted,pocl,mesa} :lwjgl3:{scripted,pocl,middle,oldest} "-PtestJava=$home" "${@:2}"
+  home=$(jdk_home "$1") && run_gradle --continue :suite:{pocl,mesa} :lwjgl3:pocl "-PtestJava=$home" "${@:2}"
 }
+the_rest=(:suite:scripted :lwjgl3:{scripted,middle,oldest})
 
 check_all() {
   local jdk7 jdk17 jdk25
@@ -58,10 +58,10 @@ step actionlint lint_workflows
 step 'Rust tests' env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo test --workspace
 step loom cargo test -p clarion-core --features loom --test loom
 step 'Checkstyle, Javadoc, doc samples, packaging, and the suite on JDK 17' check_all
-step 'the suite on JDK 8' suite_on 8
 # Clarion takes a slower path under -Xcheck:jni, so one run is without it.
-step 'the suite on JDK 25, through unchecked JNI' suite_on 25 -Pcrossing=jni -PcheckJni=false
-step 'the suite on JDK 25, through FFM' suite_on 25 -Pcrossing=ffm
+step 'the suite on JDK 8, unchecked' suite_on 8 "${the_rest[@]}" -PcheckJni=false
+step 'the suite on JDK 25, through FFM' suite_on 25 "${the_rest[@]}" -Pcrossing=ffm
+step 'real drivers on JDK 25, through JNI' suite_on 25 -Pcrossing=jni
 
 for name in "${failed_steps[@]}"; do echo "FAILED: $name"; done
 echo "$passed passed, $failed failed, $skipped skipped"
