@@ -72,12 +72,17 @@ class TraceFileTest {
         assertFalse(new Trace(file).callbackNames().isEmpty());
     }
 
+    private Path namedPipe(String name) throws Exception {
+        Path pipe = folder.resolve(name);
+        assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
+        return pipe;
+    }
+
     @Test
     @EnabledOnOs(OS.LINUX)
     void countsWhatItDropsAndNeverBlocksTheDriver() throws Exception {
-        Path pipe = folder.resolve("slow disk");
+        Path pipe = namedPipe("slow disk");
         Path copy = folder.resolve("trace.json");
-        assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
         Child.withAgent(StalledDisk.class, pipe, copy).succeeds();
         Trace trace = new Trace(copy);
         int recorded = trace.callbackNames().size();
@@ -88,9 +93,8 @@ class TraceFileTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void theAgentWritesOneDocumentIntoAPipe() throws Exception {
-        Path pipe = folder.resolve("pipe");
+        Path pipe = namedPipe("pipe");
         Path copy = folder.resolve("trace.json");
-        assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
         Process reader = new ProcessBuilder("cat", pipe.toString()).redirectOutput(copy.toFile()).start();
         Child.withAgentOptions("trace=" + pipe, Game.class, CALLBACKS, Exit.RETURN).succeeds();
         assertEquals(0, reader.waitFor());
