@@ -49,6 +49,9 @@ class Suite {
             task.jvmArgs('-XX:+UnlockDiagnosticVMOptions', '-XX:+LogVMOutput', "-XX:LogFile=$vmLog",
                     '-XX:-DisplayVMOutput')
             task.systemProperty('suite.vmLog', vmLog)
+            if (project.hasProperty('limitSeconds')) task.systemProperty('suite.limitSeconds', project.property('limitSeconds'))
+            Game.pass(task, '-Dsuite.spy=', game.scriptedDriver, '/libOpenCL.so')
+            Game.pass(task, '-Dsuite.table=', project.files("$project.rootDir/native/opencl/src/driver/table.rs"))
             if (project.findProperty('checkJni') != 'false') task.jvmArgs('-Xcheck:jni')
             more.execute(task)
         }

@@ -4,35 +4,24 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::tag::{Kind, Role, Tag};
 use clarion_jvm::handlers;
-use clarion_opencl::subject::Subject;
 
 use crate::java::{self, Java};
 use crate::message::Message;
 use crate::registration::{Fired, Reserved};
-use crate::slots::{Callback, Entry, Letter, Live, Payload};
+use crate::slots::{About, Callback, Entry, Letter, Live, Payload};
 use crate::thread::Thread;
 use crate::{courier, mail, native_handlers, observe, wire};
-
-/// In the note of a handler of messages.
-const WAS_TOLD_OF_DROPPING: u64 = 1;
 
 /// Delivers from inside a driver's callback. `keep` is called if the handler will run after that has returned, and
 /// must take a reference to what the handler is about.
 #[inline(always)]
-pub fn deliver(thread: &Thread, fired: Fired, status: i32, keep: impl FnOnce(&Subject)) {
-    if belongs_here(thread, &fired) {
+pub fn deliver(thread: &Thread, fired: Fired, status: i32, keep: impl FnOnce(Live)) {
+    if fired.live().slot.mailbox.load(Relaxed) == 0 && thread.runs_handlers.get() {
         return run(thread, fired, status);
     }
-    if let Some(subject) = fired.live().subject() {
-        fired.live().slot.share();
-        keep(subject);
-    }
+    fired.live().slot.share();
+    keep(fired.live());
     post_or_run(thread, fired, status, thread.runs_handlers.get());
-}
-
-#[inline(always)]
-pub fn belongs_here(thread: &Thread, fired: &Fired) -> bool {
-    fired.live().slot.mailbox.load(Relaxed) == 0 && thread.runs_handlers.get()
 }
 
 /// Delivers a callback that has kept what it is about.
@@ -48,7 +37,7 @@ pub fn post_or_run(thread: &Thread, fired: Fired, status: i32, may_run_here: boo
 /// Runs a fired callback on this thread, and frees it.
 #[inline(always)]
 pub fn run(thread: &Thread, fired: Fired, status: i32) {
-    if fired.live().slot.tag().has(Tag::IS_NATIVE) {
+    if fired.live().payload.native.is_some() {
         let event = fired.live().payload.object();
         return native_handlers::run(thread, fired, status, [event, status as u64]);
     }
@@ -72,7 +61,8 @@ pub fn send_message(thread: &Thread, handler: Callback, message: &Message) {
             return;
         };
         let Some(letter) = write_letter(handler, message, mailbox) else { return thread.recycle(carrier) };
-        let entry = Entry::new(Tag::new(handler.slot.tag().kind(), Role::Copy), Payload::Message(Box::new(letter)));
+        let payload = Payload { about: About::Message(Box::new(letter)), native: None };
+        let entry = Entry::new(Tag::new(handler.slot.tag().kind(), Role::Copy), payload);
         post_or_run(
             thread,
             Reserved(carrier).arm_fired(thread, Entry { mailbox, ..entry }),
@@ -89,7 +79,7 @@ fn write_letter(handler: Live, message: &Message, mailbox: u32) -> Option<Letter
         message.to_owned()
     } else {
         mail::DROPPED_MESSAGES.fetch_add(1, Relaxed);
-        (handler.slot.note.swap(WAS_TOLD_OF_DROPPING, Relaxed) == 0).then(|| notice_of_dropping(message.operation))?
+        handler.slot.raise(Tag::KNOWS_OF_DROPPING).then(|| notice_of_dropping(message.operation))?
     };
     handler.slot.pin_again();
     Some(Letter { handler: *handler, message, _seat: seat })
@@ -130,21 +120,14 @@ fn call_handler(java: Java, callback: Live, status: i32) -> u32 {
     let (tag, index) = (callback.slot.tag(), callback.token.index());
     if tag.kind() == Kind::Event {
         let call = || java.event(wire::envelope(index, status));
-        java.thread.running.push(index);
-        let result = observe::handler(java.thread, callback, *callback, status, call);
-        java.thread.running.pop();
-        return result;
+        return observe::handler(java.thread, callback, *callback, status, call);
     }
-    match callback.payload {
-        Payload::Message(letter) => {
-            // SAFETY: a letter owns a pin on its handler.
-            call_message_handler(java, unsafe { letter.handler.live() }, *callback, &letter.message)
-        }
-        payload => {
-            let call = || java.call(tag.kind() as u32, index, [payload.object(), 0, 0, 0]);
-            observe::handler(java.thread, callback, *callback, status, call)
-        }
+    if let About::Message(letter) = &callback.payload.about {
+        // SAFETY: a letter owns a pin on its handler.
+        return call_message_handler(java, unsafe { letter.handler.live() }, *callback, &letter.message);
     }
+    let call = || java.call(tag.kind() as u32, index, [callback.payload.object(), 0, 0, 0]);
+    observe::handler(java.thread, callback, *callback, status, call)
 }
 
 fn call_message_handler(java: Java, handler: Live, carrier: Callback, message: &Message) -> u32 {

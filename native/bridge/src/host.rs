@@ -1,117 +1,191 @@
-//! What the OpenCL layer may ask of the registrations, and of the JVM.
+//! What the engine may ask of the registrations, and of the JVM.
 
+use std::sync::Once;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clarion_core::tag::{Kind, Tag};
+use clarion_core::slot::Start;
+use clarion_core::tag::{Kind, Role, Tag};
 use clarion_core::token::Token;
-use clarion_jvm::driver_calls;
-use clarion_opencl::contexts;
-use clarion_opencl::driver::{EventCallback, Id};
-use clarion_opencl::host::{Host, Registration, Stage};
+use clarion_jvm::{driver_calls, entry};
+use clarion_opencl::binding;
+use clarion_opencl::context_end::{Registration, Registrations};
+use clarion_opencl::driver::{EventCallback, Id, Word, row};
+use clarion_opencl::host::{Host, Progress, Untold};
+use clarion_opencl::ledger::contexts;
+use clarion_opencl::observed::listener::Interest;
 use clarion_opencl::subject::Subject;
 
-use crate::slots::{Callback, TABLE};
-use crate::{courier, delivery, thread, trampolines, witnesses};
+use crate::events::{self, Target};
+use crate::registration::Reserved;
+use crate::slots::{Callback, Entry, Live, Native, Payload, TABLE};
+use crate::thread::{Thread, current};
+use crate::{courier, delivery, java, mail, observe, trampolines, wire};
 
 pub struct Bridge;
 
-impl Host for Bridge {
-    fn registrations(&self, context: u32) -> Vec<Token> {
-        Callback::all_in(context).map(|callback| callback.token).collect()
-    }
-
-    fn stage(&self, token: Token) -> Stage {
-        match Callback::find(token) {
-            Some(callback) if callback.slot.is_being_disposed_of(token) => Stage::Ending,
-            Some(callback) if callback.tag().is_some() => Stage::Current,
-            _ => Stage::Gone,
-        }
+impl Registrations for Bridge {
+    fn of_context(&self, serial: u32) -> Vec<Token> {
+        Callback::all_in(serial).map(|callback| callback.token).collect()
     }
 
     fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration)) {
         let Some(callback) = Callback::find(token) else { return };
-        callback.while_live(thread::current(), |live| {
-            let (slot, tag) = (live.slot, live.slot.tag());
-            let is_waiting = slot.is_waiting() && (!tag.is_witness() || witnesses::is_pending(callback));
-            let runs_in_callback = tag.is_handler() && slot.mailbox.load(Relaxed) == 0;
-            live.subject().map(|subject| {
-                look(Registration { subject, is_waiting, runs_in_callback, is_native: tag.has(Tag::IS_NATIVE) })
-            })
+        callback.while_live(current(), |live| {
+            let is_stock = live.slot.tag().role() == Role::Stock;
+            let runs_in_callback = is_stock && live.slot.mailbox.load(Relaxed) == 0;
+            let is_drivers = is_stock || live.event().is_none();
+            let needs_object = binding::is_raw() && live.slot.tag().role() != Role::Parked;
+            live.subject().map(|subject| look(Registration { subject, is_drivers, runs_in_callback, needs_object }))
         });
+    }
+
+    fn is_ending(&self, token: Token) -> bool {
+        Callback::find(token).is_some_and(|callback| callback.slot.is_being_disposed_of(token))
+    }
+}
+
+impl Host for Bridge {
+    fn is_waiting(&self, token: Token) -> bool {
+        find(token).is_some_and(|(callback, tag)| tag.role() != Role::Stock || callback.slot.is_waiting())
+    }
+
+    fn is_native(&self, token: Token) -> bool {
+        Callback::find(token).is_some_and(is_native)
+    }
+
+    fn tell(&self, token: Token, status: i32, untold: Untold) {
+        let (thread, Some((callback, tag))) = (current(), find(token)) else { return };
+        match tag.role() {
+            Role::Wait | Role::Routed | Role::Parked => mail::tell(thread, callback, status),
+            // Its command has ended without running it.
+            Role::Stock if tag.kind() == Kind::NativeKernel => {
+                callback.while_waiting(thread, |_| {
+                    thread.counters.failure(Kind::NativeKernel);
+                    callback.cancel(thread);
+                });
+            }
+            Role::Stock if untold == Untold::All || untold == Untold::Early && tag.has(Tag::IS_EARLY) => {
+                stand_in_for_driver(thread, callback, status);
+            }
+            _ => {}
+        }
+    }
+
+    fn run_here(&self, token: Token, status: i32) {
+        Callback::find(token).inspect(|&callback| events::deliver_late(current(), callback, status));
+    }
+
+    fn await_told(&self) {
+        courier::await_jobs();
+    }
+
+    fn cancel(&self, token: Token) {
+        Callback::find(token).inspect(|callback| callback.cancel(current()));
+    }
+
+    fn let_go(&self, keeper: Token, progress: Progress) -> bool {
+        let (operation, number) = match progress {
+            Progress::AllUpTo(number) => (wire::ALL_ENDED_UP_TO, number),
+            Progress::One(number) => (wire::ONE_ENDED, number),
+            Progress::StrandedAfter(number) => (wire::STRANDED_AFTER, number),
+        };
+        let tell = |_: Live| java::call_quietly(current(), operation, keeper.index(), number);
+        Callback::find(keeper).and_then(|keeper| keeper.while_waiting(current(), tell)).unwrap_or(true)
     }
 
     fn event_callback(&self) -> EventCallback {
         trampolines::event
     }
 
-    fn settle(&self, token: Token, status: i32) {
-        settle(token, status, false);
+    fn keep_callback(&self, role: row::Role, function: Word, data: Word) -> Option<(Word, Token)> {
+        let (kind, trampoline) = match role {
+            row::Role::OnError => (Kind::ContextError, trampolines::context_error as *const ()),
+            row::Role::OnBuild => (Kind::Program, trampolines::native_notice as *const ()),
+            row::Role::OnFree => (Kind::BufferDestructor, trampolines::native_free as *const ()),
+            _ => (Kind::BufferDestructor, trampolines::native_notice as *const ()),
+        };
+        let (slot, tag) = reserve_for_native(current(), kind)?;
+        let about = if kind.repeats() { Payload::of(Subject::Context(AtomicU64::new(0))) } else { Payload::default() };
+        let payload = Payload { native: Some(Native::new(function, data)?), ..about };
+        Some((trampoline as Word, slot.arm(current(), Entry::new(tag, payload), Start::Armed).token))
     }
 
-    fn settle_here(&self, token: Token, status: i32) {
-        settle(token, status, thread::current().runs_handlers.get());
+    fn set_event_callback(&self, event: Id, awaited: i32, function: Word, data: Word) -> Option<i32> {
+        // SAFETY: the game is passing the event to the driver.
+        let (thread, target) = (current(), unsafe { Target::find(event, 0, wire::IS_RAW) }.ok()?);
+        let native = Native::new(function, data)?;
+        let (slot, tag) = reserve_for_native(thread, Kind::Event)?;
+        Some(events::register(thread, slot, tag, target, awaited, Some(native)).err().unwrap_or(0))
     }
 
-    fn await_settled(&self) {
-        courier::await_jobs();
+    fn native_kernel(&self) -> Word {
+        trampolines::native_function as *const () as Word
     }
 
     /// From here on the handler is the context's, and LWJGL cannot delete it.
-    fn adopt_error_handler(&self, notify: usize, data: usize, context: Option<(Id, u32)>) {
-        let is_ours = notify == trampolines::context_error as *const () as usize;
+    fn adopt_error_handler(&self, notify: Word, data: Word, context: Option<(Id, u32)>) {
+        let is_ours = notify == trampolines::context_error as *const () as Word;
         let Some(handler) = Callback::of_kind(Token(data as u64), Kind::ContextError).filter(|_| is_ours) else {
             return;
         };
-        let Some((context, serial)) = context else { return handler.cancel(thread::current()) };
-        handler.while_waiting(thread::current(), |handler| {
+        let Some((context, serial)) = context else { return handler.cancel(current()) };
+        handler.while_waiting(current(), |handler| {
             if let Some(Subject::Context(id)) = handler.subject() {
                 id.store(context, Relaxed);
             }
             TABLE.set_owner(handler.token, handler.slot, serial);
-            contexts::set_error_handler(context, handler.token);
+            contexts::find(context).inspect(|context| context.error_handler.store(handler.token.0, Relaxed));
         });
     }
 
-    fn cancel(&self, token: Token) {
-        Callback::find(token).inspect(|callback| callback.cancel(thread::current()));
-    }
-
-    fn is_in_callback(&self) -> bool {
-        thread::current().visitor.presence().is_inside()
-    }
-
     fn guard(&self, call: &mut dyn FnMut()) {
-        let visitor = &thread::current().visitor;
+        let visitor = &current().visitor;
         driver_calls::enter(visitor);
         clarion_core::contain(call);
         driver_calls::leave(visitor);
     }
 
     fn adopt_thread(&self, name: &'static str, runs_handlers: bool) {
-        thread::current().visitor.name(name);
-        thread::current().runs_handlers.set(runs_handlers);
+        current().visitor.name(name);
+        current().runs_handlers.set(runs_handlers);
     }
 
     fn before_exit(&self, work: &mut dyn FnMut()) {
-        thread::current().visitor.before_exit(work);
+        current().visitor.before_exit(work);
     }
 }
 
-fn settle(token: Token, status: i32, may_run_here: bool) {
-    let Some((callback, tag)) = Callback::find(token).and_then(|it| Some((it, it.tag()?))) else { return };
-    let thread = thread::current();
-    if tag.is_witness() {
-        witnesses::resolve(thread, callback, status);
-    } else if tag.kind() == Kind::NativeKernel {
-        // Its command has ended without running it.
-        callback.while_waiting(thread, |_| {
-            thread.counters.failure(Kind::NativeKernel);
-            callback.cancel(thread);
-        });
-    } else if tag.has(Tag::IS_NATIVE) && !may_run_here {
+#[inline]
+fn find(token: Token) -> Option<(Callback, Tag)> {
+    Callback::find(token).and_then(|callback| Some((callback, callback.tag()?)))
+}
+
+fn is_native(callback: Callback) -> bool {
+    callback.while_waiting(current(), |live| live.payload.native.is_some()) == Some(true)
+}
+
+/// Delivers a stock handler that the driver will not call. Its event is alive during this call.
+fn stand_in_for_driver(thread: &Thread, callback: Callback, status: i32) {
+    // SAFETY: as the engine promises.
+    callback.while_waiting(thread, |live| unsafe { live.hold_event() });
+    if !is_native(callback) {
+        if let Some((fired, _at_gate)) = callback.fire(thread) {
+            delivery::post_or_run(thread, fired, status, false);
+        }
+    } else if thread.runs_handlers.get() {
+        events::deliver_late(thread, callback, status);
+    } else {
         // Not fired until its turn, so that a thread of the game's can still run it before the game frees it.
-        courier::run(move |_| settle(token, status, true));
-    } else if let Some((fired, _at_gate)) = callback.fire(thread) {
-        delivery::post_or_run(thread, fired, status, may_run_here);
+        courier::run(move |courier| events::deliver_late(courier, callback, status));
     }
+}
+
+/// `None` if the table is full.
+#[inline(always)]
+fn reserve_for_native(thread: &Thread, kind: Kind) -> Option<(Reserved, Tag)> {
+    static STANDBY: Once = Once::new();
+    STANDBY.call_once(entry::prepare_standby::<Thread>);
+    let site = if Interest::Summary.is_on() { observe::calls::site(thread, true) } else { 0 };
+    Some((Reserved(thread.reserve()?), Tag(Tag::new(kind, Role::Stock).0 | site << Tag::SITE_SHIFT)))
 }

@@ -1,26 +1,25 @@
-//! Clarion's native library, where the JVM meets OpenCL. To follow an event callback, read `events.rs`,
-//! `trampolines.rs` and `delivery.rs`. `bindings/` lists all that Java can call.
+//! Clarion's native library, where the JVM meets the engine. To follow a stock handler, read `events.rs`,
+//! `trampolines.rs` and `delivery.rs`; for a mailbox's, `waits.rs` and `drain.rs`. `bindings/` lists all that Java can
+//! call.
 
 mod bindings;
 mod courier;
 mod delivery;
+mod drain;
 mod events;
 mod host;
 mod java;
 mod mail;
 mod message;
-mod native_entry_points;
 mod native_handlers;
 mod observe;
 mod registration;
-mod relays;
-mod routing;
-mod running;
 mod slots;
 mod thread;
+mod tickets;
 mod trampolines;
+mod waits;
 mod wire;
-mod witnesses;
 
 use std::ffi::c_void;
 

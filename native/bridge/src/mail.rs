@@ -1,17 +1,20 @@
-//! The open mailboxes, by id. Handlers of events wait in Java's pending lists; all else that a driver fires for a
-//! mailbox comes through here.
+//! The open mailboxes, by id, and the ways in for what a driver sends.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::{Mutex, MutexGuard};
 
 use clarion_core::lock;
-use clarion_core::mailbox::Mailbox;
+use clarion_core::mailbox::{self, Mail, Shared, Stage};
 use clarion_core::pages::Pages;
+use clarion_core::token::Token;
 use clarion_jvm::boundary::Result;
+use clarion_opencl::ledger::events::Event;
+use clarion_opencl::waiting::asking::Asker;
 
 use crate::registration::Fired;
-use crate::slots::{Callback, Seat, TABLE};
+use crate::slots::{Callback, Seat};
 use crate::thread::Thread;
 use crate::{java, observe, wire};
 
@@ -20,10 +23,14 @@ const LIMIT: usize = 1 << 14;
 /// The most messages that wait in one.
 pub const MOST_MESSAGES: u32 = 10_000;
 
+pub type Mailbox = mailbox::Mailbox<Event>;
+
 #[derive(Default)]
 struct Place {
-    mailbox: Mailbox,
+    mailbox: Shared<Event>,
+    is_in_background: AtomicBool,
     waiting_messages: AtomicU32,
+    tickets: Mutex<HashSet<Token>>,
 }
 
 static PLACES: Pages<Place, 1, LIMIT> = Pages::new();
@@ -31,48 +38,75 @@ static PLACES: Pages<Place, 1, LIMIT> = Pages::new();
 static IDS: Mutex<(usize, Vec<u32>)> = Mutex::new((0, Vec::new()));
 pub static DROPPED_MESSAGES: AtomicU64 = AtomicU64::new(0);
 
-pub fn open() -> Result<u32> {
+pub fn open(is_in_background: bool) -> Result<u32> {
     let (used, free) = &mut *lock(&IDS);
     if free.is_empty() && PLACES.get_or_grow(*used).is_some() {
         free.push((LIMIT + *used) as u32);
         *used += 1;
     }
     let id = free.pop().ok_or_else(|| format!("{LIMIT} mailboxes are open, which is the limit: close some"))?;
-    find(id)?.open(id);
+    let place = place(id).ok_or("there is no such mailbox")?;
+    place.is_in_background.store(is_in_background, Relaxed);
+    place.mailbox.open(id);
     Ok(id)
 }
 
 /// Lets the place of a closed and drained mailbox be used again.
 pub fn free(id: u32) {
-    // A place whose generations have run out stays unused: some pending callback may hold any of its old ids.
-    lock(&IDS).1.extend(id.checked_add(LIMIT as u32));
+    if find(id).map(|mut mailbox| mailbox.free()).is_some() {
+        // A place whose generations have run out stays unused: some pending callback may hold any of its old ids.
+        lock(&IDS).1.extend(id.checked_add(LIMIT as u32));
+    }
 }
 
-pub fn find(id: u32) -> Result<&'static Mailbox> {
-    Ok(&place(id).ok_or("there is no such mailbox")?.mailbox)
+/// Locks a mailbox. `None` once it has been freed.
+#[inline]
+pub fn find(id: u32) -> Option<MutexGuard<'static, Mailbox>> {
+    place(id)?.mailbox.lock(id)
 }
 
-/// Posts a fired callback, or gives it back if it has no mailbox that is open.
+/// Makes a change after which a reader that sleeps must look again.
+#[inline(always)]
+pub fn change<R>(thread: &Thread, id: u32, work: impl FnOnce(&mut Mailbox) -> R) -> Option<R> {
+    let mut mailbox = find(id)?;
+    let (result, must_wake) = (work(&mut mailbox), mailbox.must_wake());
+    drop(mailbox);
+    if must_wake {
+        // The reader parks in Java, where it sees an interrupt and pins no carrier.
+        java::insist(thread, wire::WAKE, 0, id.into());
+    }
+    Some(result)
+}
+
+/// The ids of the game's own.
+pub fn all() -> Vec<u32> {
+    let used = lock(&IDS).0;
+    let places = (0..used).filter_map(|index| PLACES.get(index));
+    places.filter(|place| !place.is_in_background.load(Relaxed)).map(|place| place.mailbox.id()).collect()
+}
+
+#[inline]
+pub fn asker(id: u32) -> Asker {
+    if place(id).is_some_and(|place| place.is_in_background.load(Relaxed)) { Asker::Background } else { Asker::Game }
+}
+
+pub fn tickets(id: u32) -> Option<MutexGuard<'static, HashSet<Token>>> {
+    place(id).map(|place| lock(&place.tickets))
+}
+
+/// Posts a fired callback, or gives it back if it has no mailbox that takes it.
 pub fn post(thread: &Thread, fired: Fired, status: i32) -> std::result::Result<(), Fired> {
     let callback = *fired.live();
-    let id = callback.slot.mailbox.load(Relaxed);
-    let Some(Place { mailbox, .. }) = place(id) else { return Err(fired) };
-    observe::posting(callback);
-    if !mailbox.send(id, wire::envelope(callback.token.index(), status), true) {
-        return Err(fired);
-    }
-    wake(thread, mailbox, id);
-    Ok(())
+    let (id, mail) = (callback.slot.mailbox.load(Relaxed), Mail { token: callback.token, status });
+    observe::arriving(callback);
+    if change(thread, id, |mailbox| mailbox.post(mail, Stage::Closing)) == Some(true) { Ok(()) } else { Err(fired) }
 }
 
-/// Tells a mailbox that a witness has heard of its event; with a `hint`, also which witness.
+/// Tells a wait's mailbox how its event has ended.
 #[inline]
-pub fn tell(thread: &Thread, id: u32, hint: Option<u32>) {
-    if let Some(Place { mailbox, .. }) = place(id)
-        && hint.is_none_or(|index| mailbox.send(id, wire::envelope(index | wire::HINT, 0), false))
-    {
-        wake(thread, mailbox, id);
-    }
+pub fn tell(thread: &Thread, wait: Callback, status: i32) {
+    observe::arriving(wait);
+    change(thread, wait.slot.mailbox.load(Relaxed), |mailbox| mailbox.hear(Mail { token: wait.token, status }));
 }
 
 /// Room for one more message. `None` if too many are waiting.
@@ -80,23 +114,7 @@ pub fn seat_for_message(id: u32) -> Option<Seat> {
     Seat::take(&place(id)?.waiting_messages, MOST_MESSAGES)
 }
 
-/// The callback that an envelope stands for, and its status.
-#[inline]
-pub fn open_envelope(envelope: u64) -> Option<(Callback, i32)> {
-    let index = envelope as u32 & wire::INDEX_MASK;
-    let slot = TABLE.slot(index)?;
-    Some((Callback { token: slot.token(index), slot }, (envelope >> 32) as i32))
-}
-
 #[inline]
 fn place(id: u32) -> Option<&'static Place> {
     PLACES.get(id as usize % LIMIT).filter(|_| id != 0)
-}
-
-/// The reader parks in Java, where it sees an interrupt and pins no carrier, so waking it means entering Java.
-#[inline]
-fn wake(thread: &Thread, mailbox: &Mailbox, id: u32) {
-    if mailbox.must_wake() {
-        java::enter(thread, |java| java.call(wire::WAKE, 0, [id.into(), 0, 0, 0]));
-    }
 }

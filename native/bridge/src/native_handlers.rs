@@ -1,8 +1,6 @@
 //! Runs a handler that is a native function, as LWJGL 3's callbacks are. It enters Java by itself, and finds its thread
 //! attached by Clarion: an attachment of LWJGL's or of FFM's hangs a driver that joins its threads at exit.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use clarion_jvm::crossing::Uncaught;
 
 use crate::java::{self, Java};
@@ -46,11 +44,12 @@ pub unsafe fn run_bare(thread: &Thread, function: u64, words: [u64; 4]) {
 
 #[inline(always)]
 fn observed<const N: usize>(java: Java, handler: Live, status: i32, arguments: [u64; N]) -> Option<Uncaught> {
-    let (mut words, mut thrown) = ([handler.slot.note.load(Relaxed); 4], None);
+    let native = handler.payload.native?;
+    let (mut words, mut thrown) = ([native.data as u64; 4], None);
     words[..N].copy_from_slice(&arguments);
     observe::handler(java.thread, handler, *handler, status, || {
         // SAFETY: the game gave this function to the driver for these arguments.
-        thrown = unsafe { call(java, handler.slot.function.load(Relaxed), words) };
+        thrown = unsafe { call(java, native.function.get() as u64, words) };
         wire::RETURNED | if thrown.is_some() { wire::THREW } else { 0 }
     });
     thrown

@@ -5,12 +5,11 @@ use std::mem::ManuallyDrop;
 use clarion_core::presence::Inside;
 use clarion_core::slot::{Ending, Start};
 use clarion_core::table::{PAGE_COUNT, PAGE_SIZE};
-use clarion_core::tag::Tag;
 use clarion_jvm::boundary::{Jni, Result};
 use clarion_jvm::{entry, handlers};
-use clarion_opencl::subject::Subject;
+use clarion_opencl::driver::Outcome;
 
-use crate::slots::{Callback, Entry, Live, Payload, TABLE};
+use crate::slots::{Callback, Entry, Live, TABLE};
 use crate::thread::Thread;
 use crate::{java, observe};
 
@@ -54,9 +53,10 @@ impl Reserved {
 
     /// Gives the slot back unused.
     #[cold]
-    pub fn discard(self, thread: &Thread) {
-        handlers::has_page(self.0.token.index()).then(|| java::clear(thread, self.0));
+    pub fn refuse<T>(self, thread: &Thread, error: i32) -> Outcome<T> {
+        java::clear(thread, self.0);
         thread.recycle(self.0);
+        Err(error)
     }
 }
 
@@ -108,24 +108,21 @@ impl Callback {
         let Some(ending) = ending else { return };
         // SAFETY: this thread was handed the ending.
         let (tag, payload) = (self.slot.tag(), unsafe { self.slot.take_payload() });
-        if ending == Ending::Cancelled && !tag.is_witness() && !tag.has(Tag::IS_NATIVE) {
+        if ending == Ending::Cancelled && payload.native.is_none() {
             java::clear(thread, self);
         }
+        observe::freed(thread, self.token, tag, payload.object());
         // The payload goes before the slot is free, so that a context's release can wait for its references.
-        match payload {
-            Payload::OpenCl(Subject::Event(wait)) => observe::freed(thread, self.token, tag, wait.event.id()),
-            payload => self.end_other_kind(thread, payload),
+        if let Some(handler) = payload.into_pinned_handler() {
+            handler.unpin_for_letter(thread);
         }
         thread.recycle(self);
     }
 
     #[inline(never)]
-    fn end_other_kind(self, thread: &Thread, payload: Payload) {
-        observe::freed(thread, self.token, self.slot.tag(), payload.object());
-        if let Payload::Message(letter) = payload {
-            // SAFETY: a letter owns a pin on its handler.
-            unsafe { letter.handler.unpin(thread) }
-        }
+    fn unpin_for_letter(self, thread: &Thread) {
+        // SAFETY: a letter owns a pin on its handler.
+        unsafe { self.unpin(thread) }
     }
 }
 
@@ -146,5 +143,11 @@ impl Fired {
     #[inline(always)]
     pub fn finish(self, thread: &Thread) {
         self.0.end(thread, self.0.slot.finish());
+    }
+
+    #[cold]
+    pub fn drop_unrun(self, thread: &Thread) {
+        java::clear(thread, self.0);
+        self.finish(thread);
     }
 }

@@ -1,6 +1,8 @@
 //! The token table, what its slots hold, and the types that say who may look at that.
 
+use std::num::NonZeroUsize;
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,7 +10,9 @@ use clarion_core::slot;
 use clarion_core::table::Table;
 use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
-use clarion_opencl::subject::{EventWait, Subject};
+use clarion_opencl::ledger::claims::Claim;
+use clarion_opencl::ledger::events::Event;
+use clarion_opencl::subject::Subject;
 
 use crate::message::Message;
 
@@ -18,12 +22,33 @@ pub type Entry = slot::Entry<Payload>;
 pub static TABLE: Table<Payload> = Table::new();
 
 #[derive(Default)]
-pub enum Payload {
+pub struct Payload {
+    pub about: About,
+    /// The handler, unless that is in Java.
+    pub native: Option<Native>,
+}
+
+#[derive(Default)]
+pub enum About {
     /// Java has all there is, as for an OpenGL handler.
     #[default]
-    None,
+    Nothing,
     OpenCl(Subject),
     Message(Box<Letter>),
+}
+
+/// A callback as a binding with raw handles gives it to the driver.
+#[derive(Clone, Copy)]
+pub struct Native {
+    pub function: NonZeroUsize,
+    pub data: usize,
+}
+
+impl Native {
+    #[inline]
+    pub fn new(function: usize, data: usize) -> Option<Self> {
+        Some(Self { function: NonZeroUsize::new(function)?, data })
+    }
 }
 
 /// A message on its way through a mailbox. It owns a pin on its handler, which so outlives even its context.
@@ -107,8 +132,20 @@ impl<'a> Live<'a> {
     }
 
     #[inline]
-    pub fn event_wait(self) -> Option<&'a EventWait> {
-        if let Some(Subject::Event(wait)) = self.subject() { Some(wait) } else { None }
+    pub fn event(self) -> Option<&'a Arc<Event>> {
+        self.subject()?.claim().map(Claim::event)
+    }
+
+    /// Keeps its event alive for a handler that runs outside the driver's callback.
+    ///
+    /// # Safety
+    /// As for [`Claim::hold`].
+    pub unsafe fn hold_event(self) {
+        if let Some(claim) = self.subject().and_then(Subject::claim).filter(|claim| !claim.is_holding()) {
+            self.slot.share();
+            // SAFETY: as the caller promises.
+            unsafe { claim.hold() };
+        }
     }
 }
 
@@ -123,8 +160,19 @@ impl Deref for Live<'_> {
 
 impl Payload {
     #[inline]
+    pub fn of(subject: Subject) -> Self {
+        Self { about: About::OpenCl(subject), native: None }
+    }
+
+    #[inline]
     pub fn subject(&self) -> Option<&Subject> {
-        if let Self::OpenCl(subject) = self { Some(subject) } else { None }
+        if let About::OpenCl(subject) = &self.about { Some(subject) } else { None }
+    }
+
+    /// Drops all else. A letter's pin on its handler is the caller's from here on.
+    #[inline(always)]
+    pub fn into_pinned_handler(self) -> Option<Callback> {
+        if let About::Message(letter) = self.about { Some(letter.handler) } else { None }
     }
 
     /// The driver's handle that the registration is about, or 0.

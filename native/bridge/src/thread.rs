@@ -6,30 +6,23 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::pool::{Lease, Pool};
 use clarion_core::table::Spares;
-use clarion_core::token::Token;
 use clarion_jvm::boundary::Jni;
 use clarion_jvm::crossing;
 use clarion_jvm::entry::{Caller, Visitor};
 use clarion_jvm::per_thread::PerThread;
-use clarion_opencl::contexts::ProfileCache;
 use clarion_trace::counters::Counters;
 use clarion_trace::recorder::Feed;
 
-use crate::running::{self, Running};
 use crate::slots::{Callback, TABLE};
 use crate::wire;
 
 pub struct Thread {
     pub visitor: Visitor,
     pub counters: Lease<Counters>,
-    pub running: Lease<Running>,
     /// Counts threads from 1, for hooks and the timeline.
     pub number: u32,
     /// False for the watcher.
     pub runs_handlers: Cell<bool>,
-    /// The event callback that the thread is giving to the driver, and what the driver has called it with meanwhile.
-    pub registering: Cell<(Token, Option<i32>)>,
-    pub profiles: ProfileCache,
     pub feed: Feed,
     spares: RefCell<Spares>,
 }
@@ -63,11 +56,8 @@ impl Default for Thread {
         Self {
             visitor: Visitor::default(),
             counters: COUNTERS.lease(),
-            running: running::lease(),
             number: BEGUN.fetch_add(1, Relaxed) + 1,
             runs_handlers: Cell::new(true),
-            registering: Cell::new((Token(0), None)),
-            profiles: Default::default(),
             feed: Default::default(),
             spares: Default::default(),
         }

@@ -2,26 +2,29 @@
 //! live.
 
 use std::ffi::{c_char, c_void};
+use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::contain;
-use clarion_core::tag::{Kind, Tag};
+use clarion_core::tag::Kind;
 use clarion_core::token::Token;
-use clarion_opencl::driver::Id;
-use clarion_opencl::handle::{Handle, Program};
+use clarion_opencl::driver::handle::{Handle, Program};
+use clarion_opencl::driver::{Id, nesting};
+use clarion_opencl::ledger::contexts;
 use clarion_opencl::subject::Subject;
-use clarion_opencl::{contexts, kernels, programs};
+use clarion_opencl::waiting::handlers;
+use clarion_opencl::{binding, kernels, programs};
 
 use crate::message::Message;
 use crate::observe::errors;
 use crate::registration::Fired;
 use crate::slots::Callback;
 use crate::thread::{self, Thread};
-use crate::{delivery, native_handlers, wire, witnesses};
+use crate::{delivery, native_handlers, wire};
 
 /// Runs `work` if the token is that of a registration of this kind.
 #[inline(always)]
 fn with_callback(token: u64, kind: Kind, work: impl FnOnce(&Thread, Callback)) {
-    contain(|| Callback::of_kind(Token(token), kind).map(|callback| work(thread::current(), callback)));
+    nesting::callback(|| _ = Callback::of_kind(Token(token), kind).map(|callback| work(thread::current(), callback)));
 }
 
 /// Runs `work` if this is the first firing of a one-shot registration of this kind.
@@ -32,41 +35,17 @@ fn with_fired(token: u64, kind: Kind, work: impl FnOnce(&Thread, Fired)) {
     });
 }
 
-/// Runs `work`, unless the driver is calling from inside this token's registration, which then delivers.
-#[inline(always)]
-fn unless_registering(token: u64, status: i32, work: impl FnOnce(&Thread, Callback) -> Option<()>) {
-    contain(|| {
-        let (thread, token) = (thread::current(), Token(token));
-        if thread.registering.get().0 == token {
-            thread.registering.set((token, Some(status)));
-            return None;
-        }
-        work(thread, Callback::find(token)?)
-    });
-}
-
 /// # Safety
 /// `event` must be alive during the call, unless the token is stale.
 pub unsafe extern "system" fn event(event: Id, passed: i32, token: u64) {
-    unless_registering(token, passed, |thread, callback| {
-        let (fired, _at_gate) = callback.fire(thread)?;
+    nesting::event_callback(token, passed, || {
+        let thread = thread::current();
+        let Some((fired, _at_gate)) = Callback::find(Token(token)).and_then(|it| it.fire(thread)) else { return };
         // SAFETY: as the caller promises.
         let event = unsafe { Handle::new(event) };
-        let status = fired.live().event_wait().map_or(passed, |wait| wait.meaning_of(event, passed));
-        delivery::deliver(thread, fired, status, |subject| _ = subject.event().map(|held| held.keep(event)));
-        Some(())
-    });
-}
-
-/// # Safety
-/// As for [`event`].
-pub unsafe extern "system" fn witness(event: Id, passed: i32, token: u64) {
-    unless_registering(token, passed, |thread, witness| {
-        // SAFETY: as the caller promises.
-        let event = unsafe { Handle::new(event) };
-        let status = witness.while_waiting(thread, |it| Some(it.event_wait()?.meaning_of(event, passed)))??;
-        witnesses::resolve(thread, witness, status);
-        Some(())
+        let status = fired.live().event().map_or(passed, |record| handlers::hear(record, event, passed));
+        // SAFETY: likewise.
+        delivery::deliver(thread, fired, status, |live| unsafe { live.hold_event() });
     });
 }
 
@@ -80,9 +59,9 @@ pub unsafe extern "system" fn program(program: Id, token: u64) {
 
 /// A reference taken before the driver fires would keep the context alive for ever if it never does.
 pub fn deliver_build(thread: &Thread, fired: Fired, program: Option<Handle<Program>>) {
-    delivery::deliver(thread, fired, programs::outcome(program), |subject| {
-        if let (Subject::Program(held), Some(program)) = (subject, program) {
-            held.keep(program);
+    delivery::deliver(thread, fired, programs::outcome(program), |live| {
+        if let (Some(Subject::Program(build)), Some(program)) = (live.subject(), program) {
+            build.keep(program);
         }
     });
 }
@@ -112,6 +91,9 @@ pub unsafe extern "system" fn native_kernel(block: *const kernels::Header) {
 /// # Safety
 /// `text` must be null or terminated, and `details` null or `size` bytes long.
 pub unsafe extern "system" fn context_error(text: *const c_char, details: *const c_void, size: usize, token: u64) {
+    if nesting::is_quiet() {
+        return;
+    }
     // Oclgrind passes no user data, and the token as the details.
     let misplaced = token == 0 && Callback::of_kind(Token(details as u64), Kind::ContextError).is_some();
     let token = match token {
@@ -120,7 +102,7 @@ pub unsafe extern "system" fn context_error(text: *const c_char, details: *const
         token => token,
     };
     with_callback(token, Kind::ContextError, |thread, handler| {
-        if handler.slot.tag().has(Tag::IS_NATIVE) {
+        if binding::is_raw() {
             let arguments = if misplaced { [text as u64, 0, 0] } else { [text as u64, details as u64, size as u64] };
             handler.while_waiting(thread, |it| native_handlers::repeat(thread, it, arguments));
             return;
@@ -135,7 +117,8 @@ pub unsafe extern "system" fn context_error(text: *const c_char, details: *const
 /// # Safety
 /// `text` must be null or `length` bytes long.
 pub unsafe extern "system" fn printf(context: u64, length: u32, text: *const c_char, token: u64) {
-    let token = if token == 0 { or_nothing(|| contexts::printf_handler(context)) } else { token };
+    let of_context = || contexts::find(context).map(|context| Token(context.printf_handler.load(Relaxed)));
+    let token = if token == 0 { or_nothing(of_context) } else { token };
     with_callback(token, Kind::Printf, |thread, handler| {
         // SAFETY: as the caller promises.
         let text = unsafe { bytes(text.cast(), length as usize) }.unwrap_or_default();
@@ -157,17 +140,18 @@ pub extern "system" fn native_free(queue: Id, count: u32, pointers: u64, token: 
 /// `block` must be the driver's copy of a function's address, the size of its own block, and that block.
 pub unsafe extern "system" fn native_function(block: *const [u64; 2]) {
     // SAFETY: as the caller promises.
-    contain(|| unsafe {
+    nesting::callback(|| unsafe {
         let [function, size] = block.read_unaligned();
         native_handlers::run_bare(thread::current(), function, [if size == 0 { 0 } else { block.add(1) as u64 }; 4])
     });
 }
 
 fn run_native<const N: usize>(token: u64, arguments: [u64; N]) {
-    contain(|| {
-        let (fired, _at_gate) = Callback::find(Token(token))?.fire(thread::current())?;
-        native_handlers::run(thread::current(), fired, 0, arguments);
-        Some(())
+    nesting::callback(|| {
+        let thread = thread::current();
+        if let Some((fired, _at_gate)) = Callback::find(Token(token)).and_then(|it| it.fire(thread)) {
+            native_handlers::run(thread, fired, 0, arguments);
+        }
     });
 }
 

@@ -10,16 +10,10 @@ impl<T: Default, const SIZE: usize, const COUNT: usize> Pages<T, SIZE, COUNT> {
         Self([const { OnceBox::new() }; COUNT])
     }
 
-    /// The page with this number, if it was made.
-    #[inline]
-    pub fn page(&self, number: usize) -> Option<&[T; SIZE]> {
-        self.0.get(number)?.get()
-    }
-
     /// The element, if its page was made.
     #[inline]
     pub fn get(&self, index: usize) -> Option<&T> {
-        Some(&self.page(index / SIZE)?[index % SIZE])
+        Some(&self.0.get(index / SIZE)?.get()?[index % SIZE])
     }
 
     /// The element, making its page if need be. `None` lies past the last page.

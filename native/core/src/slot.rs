@@ -5,6 +5,7 @@
 //! Free -> Armed -> Fired -> Spent -> Free
 //!      -> Held -> Early -> Fired          (a link that calls back before it returns)
 //!         Armed, Held -> Cancelled -> Free
+//! Free -> Fired -> Spent or Armed          (a wait, which its mailbox owns from the start)
 //! ```
 //! A pin keeps an ended slot from being disposed of. Whoever is last is handed the [`Ending`], exactly once.
 //!
@@ -53,7 +54,6 @@ pub struct Entry<Payload> {
     /// The number of whatever the registration belongs to, such as a context; 0 for nothing.
     pub owner: u32,
     pub mailbox: u32,
-    pub note: u64,
     /// Whether other threads may pin the slot after it has fired.
     pub is_shared: bool,
     pub payload: Payload,
@@ -63,17 +63,17 @@ impl<Payload> Entry<Payload> {
     /// An entry that belongs to nothing and goes to no mailbox.
     #[inline]
     pub fn new(tag: Tag, payload: Payload) -> Self {
-        Self { tag, owner: 0, mailbox: 0, note: 0, is_shared: false, payload }
+        Self { tag, owner: 0, mailbox: 0, is_shared: false, payload }
     }
 }
 
 #[derive(Default)]
 pub struct Slot<Payload> {
     state: AtomicU64,
-    /// A ticket's outcome, which Java reads in place; when a handler was fired; or a native one's user data.
-    pub note: AtomicU64,
-    /// A native handler's address. Whoever has reserved the slot sets it.
-    pub function: AtomicU64,
+    /// For observers: when the callback began to wait in a mailbox, or 0.
+    pub arrived_at: AtomicU64,
+    /// Likewise: when a drain gave it to Java, or 0.
+    pub entered_at: AtomicU64,
     pub mailbox: AtomicU32,
     tag: AtomicU32,
     pub(crate) owner: AtomicU32,
@@ -87,6 +87,16 @@ impl<Payload: Default> Slot<Payload> {
     #[inline]
     pub fn tag(&self) -> Tag {
         Tag(self.tag.load(Relaxed))
+    }
+
+    /// For a slot that only the caller can end.
+    pub fn set_tag(&self, tag: Tag) {
+        self.tag.store(tag.0, Relaxed);
+    }
+
+    /// Sets a flag of the tag. True for the caller that is first.
+    pub fn raise(&self, flag: u32) -> bool {
+        self.tag.fetch_or(flag, Relaxed) & flag == 0
     }
 
     #[inline]
@@ -134,6 +144,12 @@ impl<Payload: Default> Slot<Payload> {
         (ARMED..=EARLY).contains(&(self.state.load(Acquire) & PHASE))
     }
 
+    /// Whether the slot has fired and not finished.
+    pub fn is_fired(&self, token: Token) -> bool {
+        let state = self.state.load(Acquire);
+        answers_to(state, token) && state & PHASE == FIRED
+    }
+
     /// Whether some thread has been handed the ending of this shared slot, and is disposing of it.
     pub fn is_being_disposed_of(&self, token: Token) -> bool {
         let state = self.state.load(Acquire);
@@ -151,7 +167,8 @@ impl<Payload: Default> Slot<Payload> {
     pub(crate) unsafe fn arm(&self, token: Token, entry: Entry<Payload>, start: Start) {
         self.tag.store(entry.tag.0, Relaxed);
         self.mailbox.store(entry.mailbox, Relaxed);
-        self.note.store(entry.note, Relaxed);
+        self.arrived_at.store(0, Relaxed);
+        self.entered_at.store(0, Relaxed);
         // SAFETY: a reserved slot is the caller's alone. What lies there is a default, which needs no drop.
         self.payload.with_mut(|payload| unsafe { payload.write(entry.payload) });
         let shared = if entry.is_shared { SHARED } else { 0 };
@@ -180,6 +197,11 @@ impl<Payload: Default> Slot<Payload> {
             _ => None,
         });
         before.is_some_and(|state| state & PHASE == ARMED)
+    }
+
+    /// Makes a slot that the caller has fired wait again.
+    pub fn rearm(&self) {
+        self.state.fetch_sub(FIRED - ARMED, AcqRel);
     }
 
     /// Ends a hold. True if the slot fired meanwhile: the caller then delivers, as after [`fire`](Self::fire).

@@ -62,10 +62,6 @@ impl<Payload: Default> Table<Payload> {
         self.slots.get(index as usize)
     }
 
-    pub fn page(&self, number: usize) -> Option<&[Slot<Payload>; PAGE_SIZE]> {
-        self.slots.page(number)
-    }
-
     /// Callbacks mostly come in the order of their slots, so those after this one will be needed soon.
     #[inline(always)]
     pub fn prefetch_after(&self, slot: &Slot<Payload>) {

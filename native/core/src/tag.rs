@@ -21,16 +21,21 @@ impl Kind {
     }
 }
 
-/// Who put something in a slot.
+/// What is in a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// A handler given to LWJGL's API. It follows its context's route.
+    /// A handler that was given to LWJGL's API, and that the driver calls. It follows its context's route.
     Stock,
-    /// No handler: the slot keeps an event's outcome for a mailbox or a ticket.
-    Witness,
+    /// Such a handler that waits in a mailbox for its event, with no callback of the driver's.
+    Routed,
+    /// A handler that was given to a mailbox.
+    Wait,
+    Task,
+    /// A hold on an event, for a ticket or a future.
+    Ticket,
     /// A message on its way through a mailbox.
     Copy,
-    /// No handler: a hook's Java listener, or an event or host memory that is only kept alive.
+    /// An object that is only kept reachable, such as host memory or a cancelled handler.
     Parked,
 }
 
@@ -39,17 +44,12 @@ pub struct Tag(pub u32);
 
 impl Tag {
     pub const ROLE_SHIFT: u32 = 3;
-    /// The handler is a native function, which the slot holds with its user data.
-    pub const IS_NATIVE: u32 = 1 << 6;
-    /// A witness tells its mailbox which event has ended, since that has no order to ask in.
-    pub const HINTS: u32 = 1 << 7;
-    /// A witness stands for a handler that Java keeps, in what observers are told.
-    pub const OF_HANDLER: u32 = 1 << 8;
-    /// That handler was registered earlier.
-    pub const IS_LATECOMER: u32 = 1 << 9;
-    /// The game may have released the event already, so the slot must retain it.
-    pub const KEEPS_EVENT: u32 = 1 << 10;
-    pub const SITE_SHIFT: u32 = 11;
+    /// The handler waits for `CL_SUBMITTED` or `CL_RUNNING`.
+    pub const IS_EARLY: u32 = 1 << 6;
+    /// The handler of messages has had the notice that some were dropped.
+    pub const KNOWS_OF_DROPPING: u32 = 1 << 7;
+    pub const SITE_SHIFT: u32 = 8;
+    const ROLE: u32 = 7 << Self::ROLE_SHIFT;
 
     #[inline]
     pub fn new(kind: Kind, role: Role) -> Self {
@@ -71,29 +71,26 @@ impl Tag {
 
     #[inline]
     pub fn role(self) -> Role {
-        match self.0 >> Self::ROLE_SHIFT & 7 {
+        match (self.0 & Self::ROLE) >> Self::ROLE_SHIFT {
             0 => Role::Stock,
-            1 => Role::Witness,
-            2 => Role::Copy,
+            1 => Role::Routed,
+            2 => Role::Wait,
+            3 => Role::Task,
+            4 => Role::Ticket,
+            5 => Role::Copy,
             _ => Role::Parked,
         }
     }
 
-    /// Whether the slot holds a game's handler, which statistics count.
+    #[inline]
+    pub fn with_role(self, role: Role) -> Self {
+        Self(self.0 & !Self::ROLE | (role as u32) << Self::ROLE_SHIFT)
+    }
+
+    /// Whether the slot holds a game's handler, which statistics count and observers tell of.
     #[inline]
     pub fn is_handler(self) -> bool {
-        self.role() == Role::Stock
-    }
-
-    #[inline]
-    pub fn is_witness(self) -> bool {
-        self.role() == Role::Witness
-    }
-
-    /// Whether hooks, the timeline and diagnostics tell of the slot.
-    #[inline]
-    pub fn is_observed(self) -> bool {
-        self.is_handler() || self.has(Self::OF_HANDLER)
+        matches!(self.role(), Role::Stock | Role::Routed | Role::Wait)
     }
 
     /// Whether it has any of these.

@@ -1,15 +1,19 @@
-//! Model checks of the token table, the shutdown gate and the mailbox, over thread interleavings.
+//! Model checks of the token table, the shutdown gate, the shared reference and the mailbox, over thread interleavings.
+
+mod jobs;
 
 use clarion_core::gate::Gate;
-use clarion_core::mailbox::Mailbox;
+use clarion_core::mailbox::{Mail, Stage};
 use clarion_core::presence::Presence;
+use clarion_core::reference::SharedReference;
 use clarion_core::slot::{Ending, Entry, Slot, Start};
 use clarion_core::table::{Spares, Table};
 use clarion_core::tag::{Kind, Role, Tag};
 use clarion_core::token::Token;
+use jobs::{ID, Job, drain, drained, open};
 use loom::cell::UnsafeCell;
 use loom::sync::Arc;
-use loom::sync::atomic::Ordering::{Acquire, Relaxed};
+use loom::sync::atomic::Ordering::{Relaxed, SeqCst};
 use loom::sync::atomic::{AtomicBool, AtomicU32};
 use loom::thread;
 
@@ -202,49 +206,97 @@ fn bounded_model(model: impl Fn() + Send + Sync + 'static) {
     builder.check(model);
 }
 
-const ID: u32 = 7;
+/// A driver's count of references to one object. Loom fails the model if it is used once that is 0.
+struct Object(AtomicU32, SharedReference);
 
-fn open_mailbox() -> Arc<Mailbox> {
-    let mailbox = Arc::new(Mailbox::default());
-    mailbox.open(ID);
-    mailbox
+impl Object {
+    fn release(&self) {
+        assert_ne!(self.0.fetch_sub(1, SeqCst), 0);
+    }
+
+    /// Follows `begin_retain`.
+    fn retain_use_and_leave(&self) {
+        assert_ne!(self.0.fetch_add(1, SeqCst), 0);
+        (0..self.1.end_retain(true)).for_each(|_| self.release());
+        assert_ne!(self.0.load(SeqCst), 0);
+        if self.1.leave() {
+            self.release();
+        }
+    }
 }
 
-/// Takes as many as the count shows, as Java does.
-fn drain(mailbox: &Mailbox) -> Vec<u64> {
-    let mut room = vec![0; mailbox.accepted[0].load(Acquire) as usize];
-    assert_eq!(mailbox.take(&mut room), room.len());
-    room
+#[test]
+fn an_event_outlives_the_claims_that_race_with_its_last_release_and_nothing_else() {
+    bounded_model(|| {
+        let object = Arc::new(Object(AtomicU32::new(1), SharedReference::default()));
+        let claims = [(); 2].map(|()| {
+            let object = object.clone();
+            object.1.begin_retain();
+            thread::spawn(move || object.retain_use_and_leave())
+        });
+        if !object.1.takes_over_release() {
+            object.release();
+        }
+        claims.into_iter().for_each(|claim| claim.join().unwrap());
+        assert_eq!(object.0.load(SeqCst), 0);
+    });
 }
 
 #[test]
 fn closing_loses_nothing_and_doubles_nothing() {
     bounded_model(|| {
-        let mailbox = open_mailbox();
-        let senders = [1, 2].map(|envelope| {
-            let mailbox = mailbox.clone();
-            thread::spawn(move || (!mailbox.send(ID, envelope, true)).then_some(envelope))
+        let mailbox = Arc::new(open());
+        let senders = [1, 2].map(|token| {
+            let (mailbox, mail) = (mailbox.clone(), Mail { token: Token(token), status: 0 });
+            thread::spawn(move || (!mailbox.lock(ID).unwrap().post(mail, Stage::Closing)).then_some(token))
         });
-        mailbox.close();
-        let mut all = drain(&mailbox);
+        mailbox.lock(ID).unwrap().advance_to(Stage::Closed);
+        let mut all = drained(&mailbox);
         all.extend(senders.into_iter().filter_map(|refused| refused.join().unwrap()));
         all.sort_unstable();
         assert_eq!(all, [1, 2]);
     });
 }
 
-/// A witness's news lies outside the mailbox's lock.
 #[test]
-fn a_reader_that_missed_the_news_is_woken() {
-    loom::model(|| {
-        let (mailbox, news) = (open_mailbox(), Arc::new(AtomicBool::new(false)));
-        let (sending, told) = (mailbox.clone(), news.clone());
-        let sender = thread::spawn(move || {
-            told.store(true, Relaxed);
-            sending.must_wake()
+fn cancelling_beside_a_nested_drain_takes_each_wait_or_leaves_it_to_run() {
+    bounded_model(|| {
+        let mailbox = Arc::new(open());
+        for token in 1..=3 {
+            assert!(mailbox.lock(ID).unwrap().add(Token(token), Job::new(1, Some(token), true)));
+        }
+        let other = mailbox.clone();
+        let canceller = thread::spawn(move || other.lock(ID).unwrap().extract(|_| true));
+        let mut all = Vec::new();
+        drain(&mailbox, 0, &mut |token| {
+            all.push(token.0);
+            drain(&mailbox, 1, &mut |token| (all.push(token.0), true).1);
+            true
         });
-        mailbox.announce_sleep();
-        let has_seen = news.load(Relaxed);
-        assert!(sender.join().unwrap() || has_seen);
+        all.extend(canceller.join().unwrap().iter().map(|mail| mail.token.0));
+        assert_eq!(all, [1, 2, 3]);
+    });
+}
+
+/// An outcome lies outside the mailbox's lock, and its news may come before the wait does.
+#[test]
+fn a_reader_that_missed_the_news_is_woken_and_finds_it() {
+    bounded_model(|| {
+        let (mailbox, job) = (Arc::new(open()), Job::new(1, None, false));
+        let (told, ending) = (mailbox.clone(), job.clone());
+        let driver = thread::spawn(move || {
+            ending.end();
+            let mut mailbox = told.lock(ID).unwrap();
+            mailbox.hear(Mail { token: Token(2), status: 0 });
+            mailbox.must_wake()
+        });
+        assert!(mailbox.lock(ID).unwrap().add(Token(1), Job::new(1, None, false)));
+        assert!(mailbox.lock(ID).unwrap().add(Token(2), job));
+        mailbox.lock(ID).unwrap().announce_sleep();
+        let mut ran = drained(&mailbox);
+        if driver.join().unwrap() {
+            ran.extend(drained(&mailbox));
+        }
+        assert_eq!(ran, [2]);
     });
 }

@@ -130,5 +130,5 @@ fn after_a_peak_a_listing_visits_only_what_is_left() {
 #[test]
 fn a_tag_keeps_its_fields_apart() {
     let tag = Tag(Tag::new(Kind::GlDebug, Role::Parked).0 | 5 << Tag::SITE_SHIFT);
-    assert_eq!((tag.kind(), tag.role(), tag.has(Tag::HINTS), tag.site()), (Kind::GlDebug, Role::Parked, false, 5));
+    assert_eq!((tag.kind(), tag.role(), tag.has(Tag::IS_EARLY), tag.site()), (Kind::GlDebug, Role::Parked, false, 5));
 }

@@ -39,6 +39,17 @@ pub fn set_subject(jni: Jni, index: u32, subject: &JObject) {
     store(jni, index, 1, subject.as_raw());
 }
 
+pub fn has_subject(jni: Jni, index: u32, object: &JObject) -> bool {
+    let (functions, Some(page)) = (jni.functions(), PAGES[index as usize / PAGE_SIZE].get()) else { return false };
+    // SAFETY: as in `store`; and the local reference is deleted at once.
+    unsafe {
+        let subject = (functions.GetObjectArrayElement)(jni.raw(), page.as_raw(), element(index, 1));
+        let is_same = (functions.IsSameObject)(jni.raw(), subject, object.as_raw());
+        (functions.DeleteLocalRef)(jni.raw(), subject);
+        is_same
+    }
+}
+
 /// Lets go of a slot's handler and subject. After a delivery Java has done that itself.
 pub fn clear(jni: Jni, index: u32) {
     store(jni, index, 0, null_mut());
@@ -48,10 +59,14 @@ pub fn clear(jni: Jni, index: u32) {
 #[inline]
 fn store(jni: Jni, index: u32, half: usize, value: jobject) {
     if let Some(page) = PAGES[index as usize / PAGE_SIZE].get() {
-        let element = (2 * (index as usize % PAGE_SIZE) + half) as i32;
         // SAFETY: the page is an `Object[]` that has this element, so nothing is thrown.
-        unsafe { (jni.functions().SetObjectArrayElement)(jni.raw(), page.as_raw(), element, value) };
+        unsafe { (jni.functions().SetObjectArrayElement)(jni.raw(), page.as_raw(), element(index, half), value) };
     }
+}
+
+#[inline]
+fn element(index: u32, half: usize) -> i32 {
+    (2 * (index as usize % PAGE_SIZE) + half) as i32
 }
 
 /// Makes the page for this slot, unless Java has it.

@@ -19,7 +19,7 @@ const EVENT_CLASS_FILE_LOAD: i32 = 54;
 #[repr(transparent)]
 pub struct Jvmti(&'static &'static Functions);
 
-/// The start of `jvmtiInterface_1`: functions 2, 18, 46, 49 and 122.
+/// The start of `jvmtiInterface_1`: functions 2, 18, 46, 49, 108 and 122.
 #[repr(C)]
 struct Functions {
     _first: usize,
@@ -30,7 +30,9 @@ struct Functions {
     allocate: unsafe extern "system" fn(Jvmti, i64, *mut *mut u8) -> i32,
     _from_47: [usize; 2],
     get_class_status: unsafe extern "system" fn(Jvmti, jobject, *mut i32) -> i32,
-    _from_50: [usize; 72],
+    _from_50: [usize; 58],
+    force_garbage_collection: unsafe extern "system" fn(Jvmti) -> i32,
+    _from_109: [usize; 13],
     set_event_callbacks: unsafe extern "system" fn(Jvmti, *const Callbacks, i32) -> i32,
 }
 
@@ -93,6 +95,12 @@ pub fn is_initialized(class: &JClass) -> bool {
     // SAFETY: the reference is to a class, and the call only writes `status`.
     JVMTI.get().inspect(|&&jvmti| _ = unsafe { (jvmti.0.get_class_status)(jvmti, class.as_raw(), &mut status) });
     status & INITIALIZED != 0
+}
+
+/// Unlike `System.gc()`, no option switches this off.
+pub fn collect_garbage() {
+    // SAFETY: any attached thread may call this.
+    JVMTI.get().inspect(|&&jvmti| _ = unsafe { (jvmti.0.force_garbage_collection)(jvmti) });
 }
 
 impl Jvmti {

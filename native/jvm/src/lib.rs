@@ -21,3 +21,4 @@ pub mod vm;
 pub mod wrap;
 
 pub use attachment::attached_driver_threads;
+pub use jvmti::collect_garbage;

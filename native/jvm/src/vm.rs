@@ -5,11 +5,15 @@ use std::ptr::null_mut;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
+use jni::Env;
+use jni::objects::{Global, JObject};
 use jni::sys::{JNI_OK, JNI_VERSION_1_8, JNIInvokeInterface__1_4, JavaVM, JavaVMAttachArgs};
+use once_cell::sync::OnceCell;
 
-use crate::boundary::Jni;
+use crate::boundary::{Jni, Result};
 
 static VM: AtomicPtr<JavaVM> = AtomicPtr::new(null_mut());
+static GROUP: OnceCell<Global<JObject<'static>>> = OnceCell::new();
 
 /// Comes before all else in this crate.
 ///
@@ -18,6 +22,12 @@ static VM: AtomicPtr<JavaVM> = AtomicPtr::new(null_mut());
 pub unsafe fn remember(vm: *mut JavaVM) -> Option<Jni> {
     VM.store(vm, Relaxed);
     current_jni()
+}
+
+/// Has the threads that Clarion attaches join this `ThreadGroup`, and not the game's.
+pub fn use_group(env: &mut Env, group: &JObject) -> Result<()> {
+    GROUP.get_or_try_init(|| env.new_global_ref(group))?;
+    Ok(())
 }
 
 /// `None` if the calling thread is not attached.
@@ -36,7 +46,8 @@ pub(crate) fn interface(version: i32) -> Option<*mut c_void> {
 
 /// `None` if the JVM cannot take the thread now, as when its heap is full.
 pub(crate) fn attach_as_daemon(name: &CStr) -> Option<Jni> {
-    let mut options = JavaVMAttachArgs { version: JNI_VERSION_1_8, name: name.as_ptr().cast_mut(), group: null_mut() };
+    let group = GROUP.get().map_or(null_mut(), |group| group.as_raw());
+    let mut options = JavaVMAttachArgs { version: JNI_VERSION_1_8, name: name.as_ptr().cast_mut(), group };
     let mut env = null_mut();
     // SAFETY: the pointers are valid for the call. The `jni` crate attaches no daemons, and others block the exit.
     unsafe { (functions().AttachCurrentThreadAsDaemon)(VM.load(Relaxed), &mut env, (&raw mut options).cast()) };

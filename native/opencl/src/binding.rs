@@ -1,5 +1,5 @@
-//! What kind of binding this copy of the library serves. One with objects of its own, as LWJGL 2 is, tells Clarion what
-//! it knows of each. Under one with raw handles, as LWJGL 3 is, the entry points have to find that out.
+//! What kind of binding this copy of the library serves. One with objects of its own, as LWJGL 2 is, has handlers and
+//! host memory in Java. One with raw handles, as LWJGL 3 is, gives the driver native functions.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;

@@ -2,61 +2,91 @@
 //! game's own `clReleaseContext`: by then Clarion holds nothing of it that has finished. Its handlers are freed once
 //! the driver has shown that it is gone.
 
-use std::sync::Mutex;
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use clarion_core::lock;
+use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
-use clarion_core::{contain, lock};
+use once_cell::sync::OnceCell;
+use opencl3::event::CL_COMPLETE;
 
-use crate::answers::{self, Answers};
-use crate::contexts::{self, Profile};
-use crate::driver::{self, Id, check};
-use crate::handle::{Context, Counted, Event, Handle, Owned};
-use crate::held::Held;
-use crate::host::{self, Registration, Stage, host};
+use crate::driver::handle::{self, Handle, Owned};
+use crate::driver::{self, Id, Word, check, nesting};
+use crate::host::{self, Untold, host};
+use crate::ledger::contexts::{self, Context};
+use crate::ledger::events::{Event, Origin};
+use crate::ledger::leftovers;
 use crate::subject::Subject;
-use crate::{alarm, binding, events, user_events};
+use crate::waiting::{failures, user_events};
+use crate::{alarm, binding};
 
 /// How long the release waits for another thread that is using or dropping one of Clarion's references. That takes
 /// microseconds, unless a handler blocks inside the driver's call.
 const PATIENCE: Duration = Duration::from_millis(100);
 
+/// The host's registrations, by their contexts.
+pub trait Registrations: Sync {
+    fn of_context(&self, serial: u32) -> Vec<Token>;
+    /// Calls `look` unless the registration has ended, or is running and keeps nothing alive.
+    fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration));
+    /// Whether a thread is just dropping what it kept.
+    fn is_ending(&self, token: Token) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub struct Registration<'a> {
+    pub subject: &'a Subject,
+    /// It is for the driver to call, and no mailbox's or ticket's.
+    pub is_drivers: bool,
+    /// Its handler runs inside the driver's callback.
+    pub runs_in_callback: bool,
+    /// Its handler is given a raw handle, which it passes straight to the driver.
+    pub needs_object: bool,
+}
+
 /// A released context that still has work, on a driver without a destructor callback.
 struct Lingering {
-    context: Id,
-    serial: u32,
+    context: Arc<Context>,
     /// The game's was the last reference that the driver counted.
     was_last: bool,
     /// So that none of Clarion's other references, which go inside callbacks, is the last.
-    kept: Option<Owned<Context>>,
+    kept: Option<Owned<handle::Context>>,
 }
 
+static REGISTRATIONS: OnceCell<&'static dyn Registrations> = OnceCell::new();
 static LINGERING: Mutex<Vec<Lingering>> = Mutex::new(Vec::new());
 
+pub(crate) fn set_registrations(registrations: &'static dyn Registrations) {
+    REGISTRATIONS.get_or_init(|| registrations);
+}
+
 /// Asks the driver to tell of the end. False if it cannot.
-pub fn listen(context: Handle<Context>, serial: u32) -> bool {
+pub(crate) fn listen(context: Handle<handle::Context>, serial: u32) -> bool {
+    let function = destroyed as extern "system" fn(Id, u64) as Word;
     // SAFETY: the context is alive, and the function takes any arguments.
-    check(unsafe { driver::clSetContextDestructorCallback(context.id(), destroyed, serial.into()) }).is_ok()
+    check(nesting::quietly(|| unsafe {
+        driver::clSetContextDestructorCallback(context.id(), function, serial as Word)
+    }))
+    .is_ok()
 }
 
 /// Releases the game's last reference, and returns the driver's code.
-pub fn release_last(context: Owned<Context>, Profile { serial, quirks, .. }: Profile) -> i32 {
-    if quirks.answers_in_callbacks || !host().is_in_callback() {
-        user_events::look(Some(serial));
-        if quirks.is_silent_on_failure {
-            events::find_failures(serial, quirks.answers_in_callbacks);
-        }
-        // A handler passes a raw handle straight to the driver, so there the object itself has to stay.
-        (!binding::is_raw()).then(|| exchange_for_answers(serial, quirks.answers_in_callbacks));
+pub(crate) fn release_last(reference: Owned<handle::Context>, context: Arc<Context>) -> i32 {
+    let quirks = context.quirks;
+    if !(quirks.blocks_in_queries && nesting::is_in_callback()) {
+        user_events::look(Some(context.serial));
+        let_go_of_finished(&context);
     }
     if quirks.has_context_destructor {
-        return destroy(context);
+        return destroy(reference);
     }
-    let (id, was_last) = (context.handle().id(), context.handle().references() == Some(1));
-    let keeps = quirks.cannot_destroy_in_callback && has_references(serial);
-    let kept = keeps.then(|| context.handle().retain().ok()).flatten();
-    let code = destroy(context);
-    if let Some(lingering) = (Lingering { context: id, serial, was_last, kept }).advance() {
+    let was_last = reference.handle().references() == Some(1);
+    let keeps = quirks.cannot_destroy_in_callback && has_references(&context);
+    let kept = keeps.then(|| reference.handle().retain().ok()).flatten();
+    let code = destroy(reference);
+    if let Some(lingering) = (Lingering { context, was_last, kept }).advance() {
         lock(&LINGERING).push(lingering);
         alarm::keep_watching();
     }
@@ -64,7 +94,7 @@ pub fn release_last(context: Owned<Context>, Profile { serial, quirks, .. }: Pro
 }
 
 /// For the watcher. Returns how many contexts still linger.
-pub fn look() -> usize {
+pub(crate) fn look() -> usize {
     let all = std::mem::take(&mut *lock(&LINGERING));
     let left: Vec<_> = all.into_iter().filter_map(Lingering::advance).collect();
     let lingering = &mut *lock(&LINGERING);
@@ -73,9 +103,9 @@ pub fn look() -> usize {
 }
 
 /// Frees the handlers of a context's messages, since a new context has its address or nothing of it is left.
-pub fn free_message_handlers(serial: u32) {
-    for token in host().registrations(serial) {
-        if host::inspect(token, |it| matches!(it.subject, Subject::Context(_))) == Some(true) {
+pub(crate) fn free_message_handlers(serial: u32) {
+    for token in registrations().of_context(serial) {
+        if inspect(token, |it| matches!(it.subject, Subject::Context(_))) == Some(true) {
             host().cancel(token);
         }
     }
@@ -83,13 +113,15 @@ pub fn free_message_handlers(serial: u32) {
 
 /// The driver has destroyed the context and all its objects, so it makes no more callbacks for them.
 extern "system" fn destroyed(context: Id, serial: u64) {
-    contain(|| {
-        forget(context, serial as u32);
-        for token in host().registrations(serial as u32) {
-            // An event that was exchanged for its answers had ended, and its handler is still owed that news.
-            match host::inspect(token, |it| it.subject.event().and_then(Held::status)) {
-                Some(Some(status)) => host().settle(token, status),
-                _ => host().cancel(token),
+    nesting::callback(|| {
+        contexts::forget(context, serial as u32);
+        for token in registrations().of_context(serial as u32) {
+            let gone = |it: Registration| it.subject.claim().map(|it| it.event().clone()).filter(|it| it.is_gone());
+            match inspect(token, |it| (gone(it), it.is_drivers)) {
+                // It had ended, and its handler is still owed that news.
+                Some((Some(event), _)) => event.end_with(event.last_status(), Untold::All),
+                Some((None, true)) => host().cancel(token),
+                _ => {}
             }
         }
     });
@@ -98,7 +130,8 @@ extern "system" fn destroyed(context: Id, serial: u64) {
 impl Lingering {
     /// Returns itself while there is more to wait for.
     fn advance(mut self) -> Option<Self> {
-        if self.kept.is_some() && has_references(self.serial) {
+        let &Context { id, serial, .. } = &*self.context;
+        if self.kept.is_some() && has_references(&self.context) {
             return Some(self);
         }
         self.kept.take().map(destroy);
@@ -107,70 +140,88 @@ impl Lingering {
             return None;
         }
         // Not every driver counts a context's objects, so one with a callback to come may still be alive.
-        if any(self.serial, |it| it.is_waiting && !matches!(it.subject, Subject::Context(_))) {
+        let is_to_come = |&token: &Token| {
+            let is_unheard = |it: Registration| match it.subject {
+                Subject::Context(_) => false,
+                subject => it.is_drivers || subject.claim().is_some_and(|it| it.event().outcome().is_none()),
+            };
+            host().is_waiting(token) && inspect(token, is_unheard) == Some(true)
+        };
+        if registrations().of_context(serial).iter().any(is_to_come) {
             return Some(self);
         }
-        forget(self.context, self.serial);
-        free_message_handlers(self.serial);
+        contexts::forget(id, serial);
+        free_message_handlers(serial);
         None
     }
 }
 
-fn forget(context: Id, serial: u32) {
-    contexts::forget(context, serial);
-    user_events::forget_context(serial);
-}
-
-fn destroy(context: Owned<Context>) -> i32 {
+fn destroy(context: Owned<handle::Context>) -> i32 {
     host::guard(|| context.release()).unwrap_or_default()
 }
 
 /// Gives up each of Clarion's references to a finished event or program, and keeps what the driver says of it.
-fn exchange_for_answers(serial: u32, answers_in_callbacks: bool) {
-    let (tokens, deadline) = (host().registrations(serial), Instant::now() + PATIENCE);
-    let exchange_if_ended = |it: Registration| {
-        let may_ask = answers_in_callbacks || !it.runs_in_callback;
-        if let Subject::Program(program) = it.subject {
-            exchange(program, serial, deadline, |program| Some(Answers::of_program(program)));
-        } else if let Some(held) = it.subject.event() {
-            let has_ended = |event: Handle<Event>| held.is_settled() || may_ask && event.has_ended();
-            exchange(held, serial, deadline, |event| has_ended(event).then(|| Answers::of_event(event)));
+fn let_go_of_finished(context: &Context) {
+    let (tokens, deadline) = (registrations().of_context(context.serial), Instant::now() + PATIENCE);
+    let wait_while = |condition: &dyn Fn() -> bool| {
+        while condition() && Instant::now() < deadline {
+            std::thread::yield_now();
         }
     };
-    for &token in &tokens {
-        host::inspect(token, exchange_if_ended);
-        retry_until(deadline, || (host().stage(token) != Stage::Ending).then_some(()));
+    let exchanged: Vec<_> = tokens.iter().filter_map(|&token| inspect(token, exchange_if_ended)?).collect();
+    let holds = |it: Registration| it.subject.has_reference();
+    let is_kept = |event: &Event| event.tokens().iter().any(|&token| inspect(token, holds) == Some(true));
+    exchanged.iter().for_each(|event| wait_while(&|| event.is_held() && !is_kept(event)));
+    if binding::is_raw() && context.quirks.is_silent_on_failure {
+        tokens.iter().filter(|&&token| host().is_waiting(token)).for_each(|&token| _ = inspect(token, has_ended));
+        failures::await_watcher();
+    }
+    tokens.iter().for_each(|&token| wait_while(&|| registrations().is_ending(token)));
+    if !nesting::is_in_callback() {
+        leftovers::release_all(Some(context));
+        wait_while(&|| context.leftovers.load(Acquire) > 0);
     }
 }
 
-fn exchange<C: Counted>(
-    held: &Held<C>,
-    serial: u32,
-    deadline: Instant,
-    ask: impl FnOnce(Handle<C>) -> Option<Answers>,
-) {
-    let Some(answers) = held.with_object(ask).flatten() else { return };
-    let reference =
-        retry_until(deadline, answers::try_write).map(|mut records| held.exchange(&mut records, serial, answers));
-    drop(reference);
-}
-
-fn retry_until<R>(deadline: Instant, attempt: impl Fn() -> Option<R>) -> Option<R> {
-    loop {
-        match attempt() {
-            None if Instant::now() < deadline => std::thread::yield_now(),
-            result => return result,
-        }
+/// Returns the event, if that was exchanged.
+fn exchange_if_ended(registration: Registration) -> Option<Arc<Event>> {
+    if registration.needs_object {
+        return None;
+    } else if let Some(program) = registration.subject.kept_program() {
+        program.exchange_for_answers();
     }
+    let claim = registration.subject.claim().filter(|_| has_ended(registration))?;
+    claim.exchange_for_answers();
+    Some(claim.event().clone())
 }
 
-fn has_references(serial: u32) -> bool {
+/// False unless the registration holds an event that can be asked without blocking.
+fn has_ended(registration: Registration) -> bool {
+    let Some(event) = registration.subject.claim().filter(|it| it.is_holding()).map(|it| it.event()) else {
+        return false;
+    };
+    let blocks = event.context().quirks.blocks_in_queries;
+    let may_be_running = match &event.origin {
+        Origin::Command(command) => command.number > command.queue.reached(),
+        origin => !matches!(origin, Origin::User(..)),
+    };
+    let may_ask = !blocks || !registration.runs_in_callback && (!may_be_running || event.outcome().is_some());
+    event.is_gone() || may_ask && event.query().is_some_and(|status| status <= CL_COMPLETE)
+}
+
+fn has_references(context: &Context) -> bool {
     let holds = |&token: &Token| {
-        host::inspect(token, |it| it.subject.has_reference()).unwrap_or_else(|| host().stage(token) == Stage::Ending)
+        inspect(token, |it| it.subject.has_reference()).unwrap_or_else(|| registrations().is_ending(token))
     };
-    host().registrations(serial).iter().any(holds)
+    registrations().of_context(context.serial).iter().any(holds) || context.leftovers.load(Acquire) > 0
 }
 
-fn any(serial: u32, condition: impl Fn(Registration) -> bool) -> bool {
-    host().registrations(serial).into_iter().any(|token| host::inspect(token, &condition) == Some(true))
+fn inspect<R>(token: Token, look: impl FnOnce(Registration) -> R) -> Option<R> {
+    let (mut look, mut result) = (Some(look), None);
+    registrations().inspect(token, &mut |it| result = look.take().map(|look| look(it)));
+    result
+}
+
+fn registrations() -> &'static dyn Registrations {
+    *REGISTRATIONS.get().expect("the engine is started before it is used")
 }

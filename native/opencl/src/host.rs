@@ -3,54 +3,58 @@
 use clarion_core::token::Token;
 use once_cell::sync::OnceCell;
 
-use crate::driver::{EventCallback, Id};
-use crate::held::Held;
-use crate::subject::Subject;
+use crate::driver::row::Role;
+use crate::driver::{EventCallback, Id, Word};
 
-/// A registration, which cannot end while it is looked at.
-#[derive(Clone, Copy)]
-pub struct Registration<'a> {
-    pub subject: &'a Subject,
-    /// It has yet to hear from the driver.
-    pub is_waiting: bool,
-    /// Its handler runs inside the driver's callback.
-    pub runs_in_callback: bool,
-    /// Its handler is a native function, which the game frees by itself.
-    pub is_native: bool,
+/// Which of an event's stock handlers the driver will make no callback for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Untold {
+    None,
+    /// Those that wait for `CL_SUBMITTED` or `CL_RUNNING`.
+    Early,
+    All,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    Current,
-    /// Some thread is dropping its subject.
-    Ending,
-    Gone,
+/// What is known of a queue's transfers, by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    AllUpTo(u64),
+    /// This one has ended, in a queue without order.
+    One(u64),
+    /// Those after this one will never run.
+    StrandedAfter(u64),
 }
 
 /// Every method does nothing for a stale token.
 pub trait Host: Sync {
-    /// The registrations in the context with this serial.
-    fn registrations(&self, context: u32) -> Vec<Token>;
-    fn stage(&self, token: Token) -> Stage;
-    /// Calls `look` if the registration is waiting, or has kept its subject.
-    fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration));
-    /// What the driver is to call, with the token, for a handler's event.
-    fn event_callback(&self) -> EventCallback;
-
-    /// Passes on the status of a registration's event, in the driver's place. A handler runs on another thread.
-    fn settle(&self, token: Token, status: i32);
-    /// The same, but a handler may run on the calling thread.
-    fn settle_here(&self, token: Token, status: i32);
-    /// Gives the handlers that [`settle`](Self::settle) has passed on a moment to run.
-    fn await_settled(&self);
-    /// Gives a new context, by its address and serial, the error handler that these arguments of its creation stand
-    /// for. If the creation failed, the handler is freed.
-    fn adopt_error_handler(&self, notify: usize, data: usize, context: Option<(Id, u32)>);
+    /// Whether the registration has yet to hear how its event ended.
+    fn is_waiting(&self, token: Token) -> bool;
+    /// Whether its handler is a native function, which the game frees by itself.
+    fn is_native(&self, token: Token) -> bool;
+    /// Its event has ended, and is alive during this call. A native handler that is untold runs here if it may, and
+    /// any other on a thread of its own.
+    fn tell(&self, token: Token, status: i32, untold: Untold);
+    /// Runs a stock handler on this thread, in the driver's place.
+    fn run_here(&self, token: Token, status: i32);
+    /// Gives the handlers that [`tell`](Self::tell) has passed to another thread a moment to run.
+    fn await_told(&self);
     /// Frees a registration that will never be called.
     fn cancel(&self, token: Token);
+    /// Tells the keeper of a queue's host memory. False if it could not be reached.
+    fn let_go(&self, keeper: Token, progress: Progress) -> bool;
 
-    /// Whether the calling thread may be inside a driver's callback.
-    fn is_in_callback(&self) -> bool;
+    /// What the driver is to call, with the token, for a handler's event.
+    fn event_callback(&self) -> EventCallback;
+    /// Keeps a native callback in this role. Returns what the driver is to get in place of it and its data.
+    fn keep_callback(&self, role: Role, function: Word, data: Word) -> Option<(Word, Token)>;
+    /// The game's `clSetEventCallback` with a native callback. `None` leaves the call to the driver.
+    fn set_event_callback(&self, event: Id, awaited: i32, function: Word, data: Word) -> Option<i32>;
+    /// What the driver is to run for a native kernel whose block begins with its function and its own block's size.
+    fn native_kernel(&self) -> Word;
+    /// Gives a new context, by its address and serial, the error handler that these arguments of its creation stand
+    /// for. If the creation failed, the handler is freed.
+    fn adopt_error_handler(&self, notify: Word, data: Word, context: Option<(Id, u32)>);
+
     /// Makes a call in which the driver sets itself up, compiles or tears a context down.
     fn guard(&self, call: &mut dyn FnMut());
     /// Declares the calling thread one of Clarion's own. Without `runs_handlers`, it must never be held up by one.
@@ -65,20 +69,9 @@ pub(crate) fn set(host: &'static dyn Host) {
     HOST.get_or_init(|| host);
 }
 
+#[inline]
 pub(crate) fn host() -> &'static dyn Host {
     *HOST.get().expect("the OpenCL layer is started before it is used")
-}
-
-pub(crate) fn inspect<R>(token: Token, look: impl FnOnce(Registration) -> R) -> Option<R> {
-    let (mut look, mut result) = (Some(look), None);
-    host().inspect(token, &mut |registration| result = look.take().map(|look| look(registration)));
-    result
-}
-
-/// Passes on an end that the driver will make no callback for.
-pub(crate) fn settle_untold(token: Token, status: i32) {
-    inspect(token, |it| it.subject.event().map(Held::note_settled));
-    host().settle(token, status);
 }
 
 pub(crate) fn guard<R>(call: impl FnOnce() -> R) -> Option<R> {

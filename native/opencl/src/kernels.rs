@@ -1,19 +1,20 @@
 //! Enqueues native kernels, and reads their argument blocks.
 
 use std::mem::offset_of;
-use std::ptr::null;
 
-use clarion_core::contain;
+use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
 use opencl3::error_codes::{CL_INVALID_OPERATION, CL_INVALID_VALUE};
-use opencl3::event::CL_COMPLETE;
 use opencl3::memory::CL_MEM_SIZE;
 
-use crate::driver::{self, Id, Outcome, check};
-use crate::handle::{Buffer, Event, Handle, Owned};
-use crate::host::{self, host};
-use crate::quirks::Quirks;
-use crate::{alarm, user_events};
+use crate::driver::handle::{Buffer, Event, Handle};
+use crate::driver::{Id, Outcome, Word, check};
+use crate::entry_points;
+use crate::host::{Untold, host};
+use crate::ledger::claims::Claim;
+use crate::ledger::{events, queues};
+use crate::subject::Subject;
+use crate::waiting::listeners;
 
 /// The start of a kernel's argument block, as LWJGL lays it out. `count` arguments follow.
 #[repr(C, packed)]
@@ -38,41 +39,50 @@ pub struct Command<'a> {
     pub function: unsafe extern "system" fn(*const Header),
 }
 
-/// Enqueues an armed kernel, and returns its event. If the command fails before it runs, the kernel is settled.
+/// Enqueues an armed kernel as a call of the game's, and returns its event, which is the game's to release.
 ///
 /// # Safety
 /// The queue and the wait list must be ones that the game is passing to the driver.
-pub unsafe fn enqueue(kernel: Token, quirks: Quirks, command: Command) -> Outcome<Owned<Event>> {
-    if quirks.aborts_on_native_kernels {
+pub unsafe fn enqueue(kernel: Token, command: Command) -> Outcome<Id> {
+    let Command { queue, wait_list, buffers, function } = command;
+    if queues::find(queue).is_some_and(|queue| queue.context.quirks.aborts_on_native_kernels) {
         return Err(CL_INVALID_OPERATION);
     }
-    let Command { queue, wait_list, buffers, function } = command;
     let block = block(kernel, buffers)?;
     let handles: Vec<Id> = buffers.iter().map(|(buffer, _)| buffer.id()).collect();
     let place = |index| block.as_ptr().wrapping_add(offset_of_argument(index) + offset_of!(Argument, memory));
     let places: Vec<_> = (0..buffers.len()).map(place).collect();
     let mut event = 0;
-    // SAFETY: the block and the lists outlive the call, which copies them; on success the event is ours.
-    let event = unsafe {
-        check(driver::clEnqueueNativeKernel(
+    // SAFETY: the block and the lists outlive the call, which copies them.
+    check(unsafe {
+        entry_points::clEnqueueNativeKernel(
             queue,
-            function as usize,
-            block.as_ptr(),
+            function as Word,
+            start_of(&block),
             block.len(),
             buffers.len() as u32,
             start_of(&handles),
             start_of(&places),
             wait_list.len() as u32,
             start_of(wait_list),
-            &mut event,
-        ))?;
-        Owned::<Event>::new(event)
-    };
-    if user_events::any_is_unset() {
-        user_events::note_wait_list(queue, wait_list.iter().copied());
-    }
-    watch(kernel, event.handle(), quirks);
+            &raw mut event as Word,
+        )
+    })?;
     Ok(event)
+}
+
+/// Has a kernel that is yet to run told if its command ends without running it. If the driver refuses a callback, the
+/// kernel ends with its context.
+pub fn watch(kernel: Token, subject: &Subject, handle: Handle<Event>) {
+    let (Subject::Kernel(place), Some(event)) = (subject, events::find(handle.id())) else { return };
+    let holds = event.context().quirks.is_silent_on_failure;
+    // SAFETY: the handle is proof that the event is alive.
+    let Ok(claim) = (unsafe { Claim::new(event.clone(), Some(kernel), holds, true) }) else { return };
+    let _ = place.set(Box::new(claim));
+    let _ = if holds { listeners::listen(&event) } else { listeners::listen_through(&event, handle) };
+    if let Some(status) = event.outcome() {
+        host().tell(kernel, status, Untold::None);
+    }
 }
 
 /// # Safety
@@ -94,26 +104,9 @@ fn block(kernel: Token, buffers: &[(Handle<Buffer>, i64)]) -> Outcome<Vec<u8>> {
     Ok(block)
 }
 
-fn watch(kernel: Token, event: Handle<Event>, quirks: Quirks) {
-    /// The token is stale by now if the kernel ran.
-    extern "system" fn ended(_event: Id, status: i32, kernel: u64) {
-        contain(|| host().settle(Token(kernel), status));
-    }
-    // SAFETY: the function takes any arguments. If the driver refuses it, the kernel ends with its context.
-    let _ = unsafe { event.set_callback(CL_COMPLETE, ended, kernel.0) };
-    host::inspect(kernel, |it| {
-        let held = it.subject.event()?;
-        held.name(event.id());
-        quirks.is_silent_on_failure.then(|| {
-            held.keep(event);
-            alarm::keep_watching();
-        })
-    });
-}
-
 /// OpenCL refuses an empty list that is not null.
-fn start_of<T>(list: &[T]) -> *const T {
-    if list.is_empty() { null() } else { list.as_ptr() }
+fn start_of<T>(list: &[T]) -> Word {
+    if list.is_empty() { 0 } else { list.as_ptr() as Word }
 }
 
 fn offset_of_argument(index: usize) -> usize {

@@ -6,12 +6,14 @@ use std::time::Duration;
 use clarion_core::contain;
 
 use crate::host::{self, host};
+use crate::ledger::leftovers;
 use crate::observed::commands;
-use crate::{alarm, context_end, contexts, events, queue_poller, user_events};
+use crate::waiting::{failures, poller, user_events};
+use crate::{alarm, context_end};
 
 const PAUSE: Duration = Duration::from_millis(50);
 /// About what one question costs. The pause grows with their number, so the watcher takes a small part of a core.
-const QUESTION: Duration = Duration::from_nanos(50);
+const QUESTION: Duration = Duration::from_nanos(100);
 
 pub fn watch() {
     host().adopt_thread(alarm::NAME, false);
@@ -28,10 +30,6 @@ pub fn watch() {
 
 /// Returns how many things are left to watch.
 fn look(pollers_step: &mut u64) -> usize {
-    let silent = contexts::profiles().into_iter().filter(|profile| profile.quirks.is_silent_on_failure);
-    user_events::look(None)
-        + silent.map(|profile| events::find_failures(profile.serial, true)).sum::<usize>()
-        + usize::from(queue_poller::look(pollers_step))
-        + context_end::look()
-        + commands::look()
+    leftovers::release_all(None);
+    user_events::look(None) + failures::look() + poller::look(pollers_step) + context_end::look() + commands::look()
 }

@@ -20,7 +20,6 @@ struct Tally {
 }
 
 static ERRORS: Mutex<Tally> = Mutex::new(Tally { distinct: BTreeMap::new(), others: 0 });
-static LEAKS: Mutex<Tally> = Mutex::new(Tally { distinct: BTreeMap::new(), others: 0 });
 
 pub fn say(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
@@ -30,7 +29,7 @@ pub fn say(text: &str) {
 pub fn error(heading: &str, detail: &str, frames: &str) {
     let (is_new, others) = {
         let errors = &mut *lock(&ERRORS);
-        (errors.count(heading, frames), errors.others)
+        (errors.count(heading, frames, 1), errors.others)
     };
     if is_new && others == 0 {
         say(&describe(heading, detail, frames));
@@ -39,26 +38,15 @@ pub fn error(heading: &str, detail: &str, frames: &str) {
     }
 }
 
-pub fn leak(what: &str, frame: &str) {
-    lock(&LEAKS).count(what, frame);
-}
-
-/// The game has come to release it after all.
-pub fn withdraw_leak(what: &str, frame: &str) {
-    let (leaks, key) = (&mut *lock(&LEAKS), (what.to_string(), frame.to_string()));
-    match leaks.distinct.get_mut(&key) {
-        Some(1) => _ = leaks.distinct.remove(&key),
-        Some(count) => *count -= 1,
-        None => leaks.others = leaks.others.saturating_sub(1),
-    }
-}
-
 pub fn error_counts() -> String {
     lock(&ERRORS).text("errors", "at")
 }
 
-pub fn leak_counts() -> String {
-    lock(&LEAKS).text("leaked", "made at")
+/// Each leak is what it is, the frame that made it, and a count.
+pub fn leak_counts<'a>(leaks: impl Iterator<Item = (&'a str, String, u64)>) -> String {
+    let mut tally = Tally::default();
+    leaks.for_each(|(what, frame, count)| _ = tally.count(what, &frame, count));
+    tally.text("leaked", "made at")
 }
 
 /// Names and a driver's text may hold anything, and must not forge a line or drive the terminal.
@@ -77,10 +65,10 @@ fn describe(heading: &str, detail: &str, frames: &str) -> String {
 
 impl Tally {
     /// Returns whether it is not among those that are kept, or was not until now.
-    fn count(&mut self, what: &str, frames: &str) -> bool {
+    fn count(&mut self, what: &str, frames: &str, count: u64) -> bool {
         let (key, has_room) = ((what.to_string(), frames.to_string()), self.distinct.len() < MOST_DISTINCT);
         let is_new = !self.distinct.contains_key(&key);
-        *if is_new && !has_room { &mut self.others } else { self.distinct.entry(key).or_default() } += 1;
+        *if is_new && !has_room { &mut self.others } else { self.distinct.entry(key).or_default() } += count;
         is_new
     }
 
@@ -115,7 +103,7 @@ mod tests {
     #[test]
     fn a_tally_is_bounded_and_loses_no_count() {
         let mut tally = Tally::default();
-        (0..1000).for_each(|index| _ = tally.count("an error", &(index % 500).to_string()));
+        (0..1000).for_each(|index| _ = tally.count("an error", &(index % 500).to_string(), 1));
         assert_eq!((tally.distinct.len(), tally.distinct.values().sum::<u64>() + tally.others), (MOST_DISTINCT, 1000));
     }
 }

@@ -14,7 +14,7 @@ use jni::{Env, jni_sig, jni_str};
 
 use super::classes::define_in;
 use super::prelude::*;
-use super::{classes, handles, mailboxes, objects, observers, registrations};
+use super::{classes, events, mailboxes, objects, observers, registrations};
 use crate::host::Bridge;
 use crate::observe;
 use crate::thread::Thread;
@@ -88,7 +88,7 @@ fn start_runtime(env: &mut Env, loader: &JObject, rest: &JObject) -> Result<()> 
         registrations::rows::table(),
         objects::rows::table(),
         mailboxes::rows::table(),
-        handles::rows::table(),
+        events::rows::table(),
         observers::rows::table(),
     ];
     let (natives, dispatch) = (find(env, loader, "Native")?, find(env, loader, "Dispatch")?);

@@ -1,8 +1,9 @@
-//! The natives of `org.lwjgl.clarion.Native` that change LWJGL's classes.
+//! The natives of `org.lwjgl.clarion.Native` that change LWJGL's classes, or reach into the JDK.
 
 use clarion_jvm::natives::bind;
 use clarion_jvm::{class_loading, wrap};
-use jni::Env;
+use jni::signature::RuntimeFieldSignature;
+use jni::{Env, jni_sig, jni_str};
 
 use super::prelude::*;
 use super::stock;
@@ -12,6 +13,18 @@ natives! {
 
     /// Defines a class, also in a sealed package.
     fn define(loader: JObject<'a>, code: JByteArray<'a>) -> () { jni.with_env(|env| define_in(env, &loader, &code)) }
+    /// Does what `setAccessible` does, also where modules forbid that.
+    fn open(member: JObject<'a>) -> () {
+        jni.with_env(|env| Ok(env.set_field(&member, jni_str!("override"), jni_sig!("Z"), true.into())?))
+    }
+    /// Collects even under `-XX:+DisableExplicitGC`.
+    fn collectGarbage() -> () { Ok(clarion_jvm::collect_garbage()) }
+    /// Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
+    fn setHelper(owner: JClass<'a>, descriptor: JString<'a>, helper: JObject<'a>) -> () {
+        let kind: RuntimeFieldSignature = text(jni, &descriptor)?.parse()?;
+        let name = jni_str!("util");
+        jni.with_env(|env| Ok(env.set_static_field(&owner, name, kind.field_signature(), (&helper).into())?))
+    }
     fn isInitialized(loaded: JClass<'a>) -> bool { Ok(class_loading::is_initialized(&loaded)) }
     /// Switches the calls of `Installation.loading`.
     fn listenForClasses(on: bool) -> () { class_loading::listen(on) }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clarion_jvm::natives::Declaration;
 
-use super::{bootstrap, classes, handles, mailboxes, objects, observers, registrations};
+use super::{bootstrap, classes, events, mailboxes, objects, observers, registrations};
 use crate::wire;
 
 const WIDTH: usize = 120;
@@ -17,7 +17,7 @@ fn native_is_current() {
         registrations::rows::declarations(),
         objects::rows::declarations(),
         mailboxes::rows::declarations(),
-        handles::rows::declarations(),
+        events::rows::declarations(),
         observers::rows::declarations(),
     ];
     let body: Vec<_> = tables.iter().map(|table| methods("public ", table)).collect();

@@ -2,7 +2,7 @@
 
 mod bootstrap;
 mod classes;
-mod handles;
+mod events;
 #[cfg(test)]
 mod java_sources;
 mod mailboxes;
@@ -34,7 +34,7 @@ fn callback(token: u64) -> Result<Callback> {
     Callback::find(Token(token)).ok_or_else(|| "Clarion never issued this token".into())
 }
 
-/// Java takes each such token from `Tokens`, and passes it to one native, once.
+/// Java takes each such token from `reserve`, and passes it to one native, once.
 #[inline]
 fn reserved(token: u64) -> Result<Reserved> {
     callback(token).map(Reserved)

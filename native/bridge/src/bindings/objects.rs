@@ -1,13 +1,16 @@
-//! The natives of `org.lwjgl.clarion.Native` for the driver's functions and objects.
+//! The natives of `org.lwjgl.clarion.Native` for the driver's functions, and for objects other than events.
 
 use std::ffi::CStr;
 
+use clarion_core::token::Token;
 use clarion_jvm::driver_calls;
-use clarion_opencl::answers::{self, Topic};
-use clarion_opencl::handle::{Handle, Owned, Program};
-use clarion_opencl::{contexts, driver, entry_points, error_text, programs, transfers, user_events};
-use jni::jni_str;
-use jni::signature::RuntimeFieldSignature;
+use clarion_opencl::driver::handle::{Handle, Owned, Program};
+use clarion_opencl::driver::{self, Reply, Word};
+use clarion_opencl::ledger::answers::Topic;
+use clarion_opencl::ledger::queues::{self, Queue};
+use clarion_opencl::ledger::{self, claims, contexts, events, transfers};
+use clarion_opencl::waiting::asking;
+use clarion_opencl::{adoption, binding, entry_points, error_text, programs};
 
 use super::prelude::*;
 use crate::wire;
@@ -15,78 +18,75 @@ use crate::wire;
 natives! {
     pub mod rows(jni);
 
-    /// The OpenCL functions that Clarion itself calls, with spaces between them.
-    fn functionNames() -> JString<'a> { jni.with_env(|env| Ok(env.new_string(driver::NAMES.join(" "))?)) }
-    /// The address that LWJGL is to call in place of the one that it found.
-    fn entryPoint(name: JString<'a>, found: u64) -> u64 {
-        // SAFETY: LWJGL found the function under this name, and never unloads its library.
-        Ok(unsafe { entry_points::address_for(&text(jni, &name)?, found as usize) } as u64)
+    /// Comes before the first `entryPoint`, for a binding that has no objects.
+    fn useRawHandles() -> () { Ok(binding::use_raw_handles()) }
+    /// The OpenCL functions that Clarion calls and LWJGL may not look up, with spaces between them.
+    fn functionNames() -> JString<'a> { jni.with_env(|env| Ok(env.new_string(driver::OWN_NEEDS)?)) }
+    /// The address that LWJGL is to call in place of the one that it found, in the OpenCL library or elsewhere.
+    fn entryPoint(name: JString<'a>, found: u64, is_of_library: bool) -> u64 {
+        // SAFETY: LWJGL found the function under this name, and its library stays loaded.
+        Ok(unsafe { entry_points::address_for(&text(jni, &name)?, found as usize, is_of_library) } as u64)
     }
     /// Comes before the OpenCL library is loaded, which may take signals.
     fn enterDriver() -> () { Ok(driver_calls::enter(&current().visitor)) }
     fn leaveDriver() -> () { Ok(driver_calls::leave(&current().visitor)) }
-
-    /// Releases the game's last reference to an event of no queue. Returns the OpenCL error code.
-    fn releaseUserEvent(event: u64) -> i32 {
-        // SAFETY: Java has just counted that reference off.
-        Ok(user_events::release_last(unsafe { Owned::new(event) }))
-    }
-    /// Has this thread's next transfer ask for an event, if it does not block and the game asks for none.
-    fn wantTransferEvent() -> () { Ok(transfers::want_event()) }
-    /// That event, which Java owns from here on; 0 if none was wanted.
-    fn takeTransferEvent() -> u64 { Ok(transfers::take_event().map_or(0, Owned::into_id)) }
-    /// Enqueues and flushes a marker, and returns its event for Java to own; 0 if that cannot be done now.
-    fn mark(queue: u64, queue_serial: u32) -> u64 { Ok(transfers::mark(queue, queue_serial).map_or(0, Owned::into_id)) }
-    /// Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
-    fn setHelper(owner: JClass<'a>, descriptor: JString<'a>, helper: JObject<'a>) -> () {
-        let kind: RuntimeFieldSignature = text(jni, &descriptor)?.parse()?;
-        let name = jni_str!("util");
-        jni.with_env(|env| Ok(env.set_static_field(&owner, name, kind.field_signature(), (&helper).into())?))
-    }
-    fn addUnclaimedEvent(context: u64, queue: u64, event: u64, order: u64) -> () {
-        Ok(contexts::add_unclaimed_event(context, queue, event, order))
-    }
-    /// The event's order; 0 if it is not unclaimed.
-    fn claimEvent(context: u64, queue: u64, event: u64) -> u64 {
-        Ok(contexts::claim_event(context, queue, event).unwrap_or(0))
-    }
+    /// For a driver that has started without Clarion, and may have taken signals.
+    fn catchUpWithDriver() -> () { Ok(driver_calls::catch_up()) }
 
     /// Of a context that the game holds.
-    fn contextSerial(context: u64) -> u32 { Ok(contexts::profile(context).serial) }
-    /// Whether the object ended with the context of this serial, and only its answers are left.
-    fn isGone(serial: u32, object: u64) -> bool { Ok(answers::are_all_that_is_left(serial, object)) }
+    fn contextSerial(context: u64) -> u32 { Ok(contexts::find(context).map_or(0, |context| context.serial)) }
+    /// Of a queue that the game holds: its serial in the high half, and two flags. 0 if the driver refuses it.
+    fn describeQueue(queue: u64) -> u64 {
+        // SAFETY: the game holds it.
+        Ok(adoption::queue(unsafe { Handle::new(queue) }).map_or(0, |queue| description(&queue)))
+    }
+    /// Whether an event or a program ended with the context of this serial, and only its answers are left.
+    fn isGone(object: u64, serial: u32) -> bool {
+        Ok(events::find_in(serial, object).is_some_and(|it| it.is_gone()) || ledger::programs::is_gone(serial, object))
+    }
     /// A query about an object that may be gone. Returns the OpenCL error code.
-    fn ask(serial: u32, object: u64, topic: u32, device: u64, name: u32, room: u32, value: u64, size: u64) -> i32 {
-        let topic = match topic {
-            wire::ASK_EVENT => Topic::Event,
-            wire::ASK_PROFILING => Topic::Profiling,
-            wire::ASK_PROGRAM => Topic::Program,
-            _ => Topic::Build(device),
-        };
+    fn ask(object: u64, serial: u32, topic: u32, device: u64, name: u32, room: u32, value: u64, size: u64) -> i32 {
+        let reply = Reply { room: room as usize, value: value as Word, size: size as Word };
         // SAFETY: these are the arguments of the game's own query.
-        Ok(unsafe { answers::ask(serial, object, topic, name, room as usize, value as *mut u8, size as *mut usize) })
+        Ok(unsafe {
+            match topic {
+                wire::ASK_EVENT => claims::ask(serial, object, Topic::Event, name, reply),
+                wire::ASK_PROFILING => claims::ask(serial, object, Topic::Profiling, name, reply),
+                wire::ASK_PROGRAM => ledger::programs::ask(serial, object, Topic::Program, name, reply),
+                _ => ledger::programs::ask(serial, object, Topic::Build(device), name, reply),
+            }
+        })
     }
-    /// Fills in the queued, submitted, start and end times. Returns the OpenCL error code.
-    fn eventTimes(serial: u32, event: u64, into: JLongArray<'a>) -> i32 {
-        // SAFETY: Java has checked that the event is alive, or else its answers.
-        match unsafe { answers::times(serial, event) } {
-            Ok(times) => jni.with_env(|env| Ok(into.set_region(env, 0, &times).map(|()| 0)?)),
-            Err(error) => Ok(error),
-        }
+
+    /// Has the slot of this token told how far the queue's transfers have got.
+    fn keepTransfers(queue: u64, token: u64) -> () {
+        Ok(_ = queues::find(queue).map(|queue| queue.transfers.set_keeper(Token(token))))
     }
+    /// Has the driver call back for this thread's next transfer that does not block.
+    fn watchNextTransfer() -> () { Ok(transfers::want_watch()) }
+    /// The number of the transfer that this thread has just enqueued with this event or 0, negated if it is watched.
+    fn latestTransfer(event: u64) -> u64 {
+        let of_event = (event != 0).then(|| events::find(event)?.as_transfer()).flatten();
+        let transfer = of_event.unwrap_or_else(transfers::latest);
+        Ok(if transfer.is_watched { transfer.number.wrapping_neg() } else { transfer.number })
+    }
+    /// Does nothing to a queue that the game has released, or if the driver would block.
+    fn flush(queue: u64) -> () { Ok(_ = queues::find(queue).map(|queue| asking::flush(&queue))) }
 
     /// Returns the OpenCL error code. The next four take a program that this has retained.
     fn retainProgram(program: u64) -> i32 {
         // SAFETY: the game holds it.
         Ok(unsafe { Handle::<Program>::new(program) }.retain().map(Owned::into_id).err().unwrap_or(0))
     }
+    /// Builds for all of its devices, as a call of the game's.
     fn buildProgram(program: u64, options: JString<'a>) -> i32 {
         let options = text(jni, &options)? + "\0";
-        // SAFETY: Java has a reference.
-        Ok(programs::build(unsafe { Handle::new(program) }, CStr::from_bytes_until_nul(options.as_bytes())?))
+        let options = CStr::from_bytes_until_nul(options.as_bytes())?;
+        // SAFETY: Java has a reference, and the options outlive the call.
+        Ok(unsafe { entry_points::clBuildProgram(program, 0, 0, options.as_ptr() as Word, 0, 0) })
     }
     fn programDevices(program: u64) -> JLongArray<'a> {
-        // SAFETY: likewise.
+        // SAFETY: Java has a reference.
         let devices = programs::devices(unsafe { Handle::new(program) });
         long_array(jni, &devices.iter().map(|&it| it as i64).collect::<Vec<_>>())
     }
@@ -100,4 +100,10 @@ natives! {
     }
 
     fn errorName(code: i32) -> JString<'a> { jni.with_env(|env| Ok(env.new_string(error_text(code))?)) }
+}
+
+pub(super) fn description(queue: &Queue) -> u64 {
+    let order = if queue.is_in_order() { wire::IS_IN_ORDER } else { 0 };
+    let profiling = if queue.is_profiled() { wire::IS_PROFILED } else { 0 };
+    u64::from(queue.serial) << 32 | u64::from(order | profiling)
 }

@@ -4,22 +4,22 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::command::Span;
 use clarion_jvm::handlers;
-use clarion_opencl::observed::released;
+use clarion_opencl::observed::lives;
 use clarion_trace::timeline::Record;
 use clarion_trace::{clock, labels, report};
 
 use super::prelude::*;
 use crate::observe::{self, diagnostics, errors, hooks, timeline};
-use crate::{mail, registration};
+use crate::{drain, mail, registration};
 
 natives! {
     pub mod rows(jni);
 
     fn startClock(java_nanos: u64) -> () { Ok(clock::start(java_nanos)) }
     fn now() -> u64 { Ok(clock::now()) }
-    fn statistics() -> JLongArray<'a> { long_array(jni, &observe::statistics(mail::DROPPED_MESSAGES.load(Relaxed))) }
-    /// Whether a hook, the timeline or diagnostics are on.
-    fn isObserved() -> bool { Ok(observe::is_active()) }
+    fn statistics() -> JLongArray<'a> {
+        long_array(jni, &observe::statistics(drain::backlog(), mail::DROPPED_MESSAGES.load(Relaxed)))
+    }
     fn setDiagnostics(on: bool) -> () { Ok(diagnostics::switch(on)) }
     fn label(name: JString<'a>) -> u32 { Ok(labels::add(text(jni, &name)?)) }
 
@@ -37,14 +37,10 @@ natives! {
     fn reportError(heading: JString<'a>, detail: JString<'a>, frames: JString<'a>) -> () {
         Ok(report::error(&text(jni, &heading)?, &text(jni, &detail)?, &text(jni, &frames)?))
     }
-    fn reportLeak(what: JString<'a>, frame: JString<'a>) -> () {
-        Ok(report::leak(&text(jni, &what)?, &text(jni, &frame)?))
-    }
-    fn withdrawLeak(what: JString<'a>, frame: JString<'a>) -> () {
-        Ok(report::withdraw_leak(&text(jni, &what)?, &text(jni, &frame)?))
-    }
-    fn noteMade(object: u64) -> () { Ok(released::remove(object)) }
-    fn noteReleased(object: u64, kind: JString<'a>) -> () { Ok(released::add(object, &text(jni, &kind)?)) }
+    /// LWJGL is about to release an object with its parent. Returns what `withdrawLeak` takes, or -1.
+    fn reportLeak(object: u64) -> i32 { Ok(lives::note_going_with_parent(object).map_or(-1, |sort| sort as i32)) }
+    fn noteLastRelease(object: u64) -> () { Ok(lives::note_last_release(object)) }
+    fn withdrawLeak(sort: u32) -> () { Ok(lives::withdraw(sort as usize)) }
 
     fn setNativeHook(id: i32, function: u64, argument: u64) -> u64 {
         // SAFETY: the user vouches for the function and its argument, as `Hook.set` says.

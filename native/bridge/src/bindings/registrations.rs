@@ -1,23 +1,21 @@
 //! The natives of `org.lwjgl.clarion.Native` that register callbacks and read their arguments.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use clarion_core::slot::Start;
 use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
-use clarion_jvm::{crossing, handlers};
+use clarion_jvm::{crossing, handlers, vm};
+use clarion_opencl::driver::handle::Handle;
 use clarion_opencl::driver::{Id, Outcome};
-use clarion_opencl::events::Target;
-use clarion_opencl::handle::Handle;
-use clarion_opencl::held::Held;
-use clarion_opencl::subject::Subject;
-use clarion_opencl::{contexts, kernels};
+use clarion_opencl::ledger::contexts;
+use clarion_opencl::subject::{Build, Subject};
+use clarion_opencl::{entry_points, kernels};
 
 use super::prelude::*;
 use crate::message::Message;
-use crate::registration::{self, Fired};
 use crate::slots::{Callback, Entry, Payload};
-use crate::{events, observe, running, trampolines, wire};
-
-const MANY: usize = wire::TOKENS_AT_ONCE as usize;
+use crate::{observe, registration, trampolines, wire};
 
 natives! {
     pub mod rows(jni);
@@ -27,24 +25,16 @@ natives! {
         unsafe { crossing::use_stubs(event as usize, call as usize) };
         Ok(())
     }
-    fn isOwnThread() -> bool { Ok(current().visitor.is_own_attachment(jni)) }
+    /// For the threads that Clarion attaches.
+    fn useThreadGroup(group: JObject<'a>) -> () { jni.with_env(|env| vm::use_group(env, &group)) }
 
     fn reserve() -> u64 { Ok(registration::reserve(jni, current())?.0.token.0) }
-    fn reserveMany(into: JLongArray<'a>) -> () {
-        let (thread, mut tokens) = (current(), [0; MANY]);
-        for token in tokens.iter_mut().rev() {
-            *token = registration::reserve(jni, thread)?.0.token.0 as i64;
-        }
-        // SAFETY: the JVM checks the array's bounds.
-        unsafe { (jni.functions().SetLongArrayRegion)(jni.raw(), into.as_raw(), 0, MANY as i32, tokens.as_ptr()) };
-        Ok(())
-    }
     /// For every kind but events. A held callback is not delivered before `linked`.
     fn arm(token: u64, tag: u32, object: u64, context: u64, held: bool) -> () {
         let (thread, tag) = (current(), Tag(tag));
-        let profile = thread.profiles.of(context);
+        let (owner, mailbox) = contexts::find(context).map_or((0, 0), |it| (it.serial, it.route.load(Relaxed)));
         let entry = Entry::new(tag, payload(tag.kind(), object));
-        let entry = Entry { owner: profile.serial, mailbox: profile.route, ..entry };
+        let entry = Entry { owner, mailbox, ..entry };
         reserved(token)?.arm(thread, entry, if held { Start::Held } else { Start::Armed });
         Ok(())
     }
@@ -72,38 +62,13 @@ natives! {
         Ok(())
     }
 
-    /// The queue is 0 for a user event. Returns the OpenCL error code as an envelope's status; or an envelope with the
-    /// flag `LATE`, for the caller to run and then pass to `ranLate`.
-    fn watchEvent(token: u64, tag: u32, event: u64, context: u64, queue: u64, is_newest: bool, awaited: i32) -> u64 {
-        // SAFETY: the game is passing the event to the driver.
-        let target = Target { event: unsafe { Handle::new(event) }, queue, is_newest, awaited };
-        Ok(match events::register(current(), reserved(token)?, Tag(tag), target, context, 0) {
-            Ok(None) => 0,
-            Ok(Some((_, status))) => {
-                current().running.push(Token(token).index());
-                let flags = wire::LATE | if observe::is_active() { wire::LATE_AND_OBSERVED } else { 0 };
-                wire::envelope(Token(token).index(), status) | u64::from(flags)
-            }
-            Err(error) => u64::from(error as u32) << 32,
-        })
-    }
-    fn ranLate(token: u64, status: i32, began: u64, result: u32) -> () {
-        // SAFETY: Java calls this once for each envelope that `watchEvent` gave it.
-        let (thread, fired) = (current(), unsafe { Fired::from_callback(callback(token)?) });
-        thread.running.pop();
-        thread.counters.delivery(Kind::Event, status);
-        observe::left(thread, fired.live(), status, began, result);
-        Ok(fired.finish(thread))
-    }
-    /// The slots of the event handlers that are running, on all threads.
-    fn runningSlots() -> JLongArray<'a> { long_array(jni, &running::all()) }
     /// Lets a link's callback through. If it came early, it is delivered here.
     fn linked(token: u64, subject: JObject<'a>, program: u64) -> () {
         let (thread, link) = (current(), callback(token)?);
         link.while_waiting(thread, |link| {
             handlers::set_subject(jni, link.token.index(), &subject);
-            if let Some(Subject::Program(held)) = link.subject() {
-                held.name(program);
+            if let Some(Subject::Program(build)) = link.subject() {
+                build.name(program);
             }
         });
         // SAFETY: the game has just been given the program.
@@ -116,7 +81,7 @@ natives! {
 
     /// Returns the OpenCL error code. `pairs` has the address and the size of each buffer.
     fn enqueueKernel(
-        token: u64, context: u64, queue: u64, pairs: JLongArray<'a>, count: u32, wait_count: u32, waits: u64, event: u64
+        token: u64, queue: u64, pairs: JLongArray<'a>, count: u32, wait_count: u32, waits: u64, event: u64
     ) -> i32 {
         let mut buffers = vec![[0; 2]; count as usize];
         if count > 0 {
@@ -126,7 +91,7 @@ natives! {
         unsafe {
             let waits = waits as *const u64;
             let wait_list: Vec<_> = (0..wait_count as usize).map(|index| waits.add(index).read_unaligned()).collect();
-            Ok(enqueue(callback(token)?, context, queue, &buffers, &wait_list, event as *mut u64).err().unwrap_or(0))
+            Ok(enqueue(callback(token)?, queue, &buffers, &wait_list, event as *mut u64).err().unwrap_or(0))
         }
     }
     fn kernelBuffer(block: u64, index: u32) -> JByteBuffer<'a> {
@@ -137,8 +102,10 @@ natives! {
         }
     }
 
-    fn printfHandler(context: u64) -> u64 { Ok(contexts::printf_handler(context).map_or(0, |token| token.0)) }
-    fn setPrintfHandler(context: u64, token: u64) -> () { Ok(contexts::set_printf_handler(context, Token(token))) }
+    fn printfHandler(context: u64) -> u64 { Ok(contexts::find(context).map_or(0, |it| it.printf_handler.load(Relaxed))) }
+    fn setPrintfHandler(context: u64, token: u64) -> () {
+        Ok(_ = contexts::find(context).map(|context| context.printf_handler.store(token, Relaxed)))
+    }
 
     /// Returns the text's length. If that exceeds `room`, nothing was copied.
     fn text(message: u64, into: JCharArray<'a>, room: u32) -> u32 {
@@ -161,34 +128,29 @@ natives! {
 
 /// # Safety
 /// The game must be passing these objects to the driver, and `event` must be null or writable.
-unsafe fn enqueue(
-    kernel: Callback,
-    context: Id,
-    queue: Id,
-    buffers: &[[i64; 2]],
-    wait_list: &[Id],
-    event: *mut Id,
-) -> Outcome<()> {
+unsafe fn enqueue(kernel: Callback, queue: Id, buffers: &[[i64; 2]], wait_list: &[Id], event: *mut Id) -> Outcome<()> {
     let (thread, function) = (current(), trampolines::native_kernel);
     // SAFETY: as the caller promises.
     unsafe {
         let buffers: Vec<_> = buffers.iter().map(|&[buffer, size]| (Handle::new(buffer as Id), size)).collect();
         let command = kernels::Command { queue, wait_list, buffers: &buffers, function };
-        let made = kernels::enqueue(kernel.token, thread.profiles.of(context).quirks, command)
-            .inspect_err(|_| kernel.cancel(thread))?;
-        if !event.is_null() {
-            event.write_unaligned(made.into_id());
+        let made = kernels::enqueue(kernel.token, command).inspect_err(|_| kernel.cancel(thread))?;
+        kernel.while_waiting(thread, |it| it.subject().map(|it| kernels::watch(kernel.token, it, Handle::new(made))));
+        if event.is_null() {
+            entry_points::clReleaseEvent(made);
+        } else {
+            event.write_unaligned(made);
         }
     }
     Ok(())
 }
 
 fn payload(kind: Kind, object: u64) -> Payload {
-    Payload::OpenCl(match kind {
-        Kind::Program => Subject::Program(Held::borrowed(object)),
+    Payload::of(match kind {
+        Kind::Program => Subject::Program(Build::new(object)),
         Kind::BufferDestructor => Subject::Buffer(object),
-        Kind::NativeKernel => Subject::Kernel(Held::borrowed(0)),
+        Kind::NativeKernel => Subject::Kernel(Default::default()),
         Kind::ContextError | Kind::Printf => Subject::Context(object.into()),
-        Kind::Event | Kind::GlDebug => return Payload::None,
+        Kind::Event | Kind::GlDebug => return Payload::default(),
     })
 }

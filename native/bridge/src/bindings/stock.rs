@@ -28,7 +28,7 @@ natives! {
     fn ncreateGlobalRef(handler: JObject<'a>) -> u64 {
         let slot = registration::reserve(jni, current())?;
         handlers::set_handler(jni, slot.0.token.index(), &handler);
-        Ok(slot.arm(current(), Entry::new(Tag::new(Kind::Event, Role::Parked), Payload::None), Start::Armed).token.0)
+        Ok(slot.arm(current(), Entry::new(Tag::new(Kind::Event, Role::Parked), Payload::default()), Start::Armed).token.0)
     }
     fn deleteGlobalRef(token: u64) -> () {
         // LWJGL deletes a context's error handler when Java's count reaches zero, which is too early.

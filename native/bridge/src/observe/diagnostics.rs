@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use clarion_opencl::observed::listener::Interest;
 use clarion_opencl::observed::{commands, lives};
-use clarion_opencl::user_events;
+use clarion_opencl::waiting::user_events;
 use clarion_trace::percentiles::Durations;
 use clarion_trace::report::{self, printable};
 use clarion_trace::{clock, labels, summary};
@@ -49,9 +49,10 @@ pub fn report() -> String {
     if !Observer::Diagnostics.is_on() {
         return String::new();
     }
-    lives::leaks().into_iter().for_each(|(kind, site)| report::leak(kind, &labels::text(site).unwrap_or_default()));
+    let named = |(leak, count): (lives::Leak, u64)| (leak.kind, labels::text(leak.site).unwrap_or_default(), count);
+    let leaked = report::leak_counts(lives::leaks().into_iter().map(named));
     let mut leaks = BTreeMap::<_, u64>::new();
-    let tags = Callback::all().filter_map(Callback::tag).filter(|tag| tag.is_observed() && !tag.kind().repeats());
+    let tags = Callback::all().filter_map(Callback::tag).filter(|tag| tag.is_handler() && !tag.kind().repeats());
     tags.for_each(|tag| *leaks.entry(tag.site()).or_default() += 1);
     let line = |(&site, count)| {
         let handler = labels::text(site).unwrap_or_else(|| "a handler registered before diagnostics were on".into());
@@ -63,7 +64,7 @@ pub fn report() -> String {
     let unfinished = Some(commands::unfinished()).filter(|&count| count > 0).map(|count| {
         format!("Clarion: not timed: {count} x a command that had not ended when its context or the game did\n")
     });
-    [summary::text(), unfinished.unwrap_or_default(), report::leak_counts()]
+    [summary::text(), unfinished.unwrap_or_default(), leaked]
         .into_iter()
         .chain(leaks.iter().map(line))
         .chain(unset)

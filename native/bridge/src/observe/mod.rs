@@ -8,12 +8,9 @@ pub mod hooks;
 mod switches;
 pub mod timeline;
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::command::Span;
-use clarion_core::lock;
 use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
 use clarion_opencl::observed::commands;
@@ -27,10 +24,6 @@ use hooks::Phase;
 use switches::Observer;
 pub use switches::is_active;
 
-/// Marks a slot's note as a time.
-const POSTED: u64 = 1 << 63;
-static HEARD_AT: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
-
 #[inline(always)]
 pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
     #[cold]
@@ -40,25 +33,23 @@ pub fn registered(thread: &Thread, token: Token, tag: Tag, object: u64) {
     }
     if tag.is_handler() {
         thread.counters.registration(tag.kind());
-    }
-    if is_active() && tag.is_observed() && !tag.has(Tag::IS_LATECOMER) {
-        tell(thread, token, tag, object);
+        if is_active() {
+            tell(thread, token, tag, object);
+        }
     }
 }
 
-/// Notes when a callback went into a mailbox.
+/// Whether a wait needs a driver's callback, so that [`arriving`] can tell when it became due.
 #[inline(always)]
-pub fn posting(callback: Callback) {
-    if Observer::Diagnostics.is_on() {
-        callback.slot.note.store(POSTED | clock::now(), Relaxed);
-    }
+pub fn wants_arrivals() -> bool {
+    Observer::Diagnostics.is_on()
 }
 
-/// Notes when a witness heard of its event. Its own note is taken by the status.
-#[inline]
-pub fn hearing(witness: Callback) {
-    if is_active() && witness.tag().is_some_and(|tag| tag.has(Tag::OF_HANDLER)) {
-        lock(&HEARD_AT).entry(witness.token.0).or_insert_with(clock::now);
+/// Notes when a callback became due in a mailbox.
+#[inline(always)]
+pub fn arriving(callback: Callback) {
+    if wants_arrivals() {
+        callback.slot.arrived_at.store(clock::now(), Relaxed);
     }
 }
 
@@ -68,9 +59,7 @@ pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, 
     thread.counters.delivery(callback.slot.tag().kind(), status);
     let began = if is_active() { entering(thread, callback, carrier, status) } else { 0 };
     let result = call();
-    if began != 0 || result & wire::THREW != 0 {
-        left(thread, callback, status, began, result);
-    }
+    left(thread, callback, status, began, result);
     result
 }
 
@@ -78,19 +67,24 @@ pub fn handler(thread: &Thread, callback: Live, carrier: Callback, status: i32, 
 #[cold]
 pub fn entering(thread: &Thread, callback: Live, carrier: Callback, status: i32) -> u64 {
     let (now, tag) = (clock::now(), callback.slot.tag());
-    let noted = Some(carrier.slot.note.load(Relaxed)).filter(|note| note & POSTED != 0 && !tag.has(Tag::IS_NATIVE));
-    let noted = noted.map(|note| note & !POSTED);
-    let posted = if tag.is_witness() { lock(&HEARD_AT).get(&callback.token.0).copied() } else { noted };
-    if let Some(posted) = posted {
-        diagnostics::waited(now.saturating_sub(posted));
+    let arrived = carrier.slot.arrived_at.load(Relaxed);
+    if arrived != 0 && carrier.slot.mailbox.load(Relaxed) != 0 {
+        diagnostics::waited(now.saturating_sub(arrived));
     }
     hooks::tell(thread, Phase::Enter, callback.token, tag, callback.payload.object(), status);
     now
 }
 
 /// `began` is 0 if nobody was observing then. `result` is what `Dispatch` returned.
-#[cold]
+#[inline(always)]
 pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u32) {
+    if began != 0 || result & wire::THREW != 0 {
+        tell_of_leaving(thread, callback, status, began, result);
+    }
+}
+
+#[cold]
+fn tell_of_leaving(thread: &Thread, callback: Live, status: i32, began: u64, result: u32) {
     let (token, tag) = (callback.token, callback.slot.tag());
     if result & wire::THREW != 0 && tag.is_handler() {
         thread.counters.exception(tag.kind());
@@ -99,7 +93,8 @@ pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u3
         let (ended, label) = (clock::now(), result >> wire::LABEL_SHIFT);
         diagnostics::ran(ended.saturating_sub(began));
         timeline::record(thread, || {
-            let command = if tag.kind() == Kind::Event { commands::number_of(callback.payload.object()) } else { 0 };
+            let command =
+                callback.event().filter(|_| tag.kind() == Kind::Event).map_or(0, |it| commands::number_of(it));
             Record::Ran { token, kind: tag.kind(), label, status, span: Span { began, ended }, command }
         });
         hooks::tell(thread, Phase::Exit, token, tag, callback.payload.object(), status);
@@ -110,11 +105,9 @@ pub fn left(thread: &Thread, callback: Live, status: i32, began: u64, result: u3
 pub fn freed(thread: &Thread, token: Token, tag: Tag, object: u64) {
     if tag.is_handler() {
         thread.counters.end(tag.kind());
-    } else if tag.has(Tag::OF_HANDLER) {
-        lock(&HEARD_AT).remove(&token.0);
-    }
-    if Observer::Hooks.is_on() && tag.is_observed() {
-        hooks::tell(thread, Phase::Free, token, tag, object, 0);
+        if Observer::Hooks.is_on() {
+            hooks::tell(thread, Phase::Free, token, tag, object, 0);
+        }
     }
 }
 
@@ -124,10 +117,11 @@ pub fn replaced(thread: &Thread, callback: Live) {
     registered(thread, callback.token, callback.slot.tag(), callback.payload.object());
 }
 
-/// Laid out as `wire` says. Java adds the backlog, and the counts of the handlers that it keeps.
-pub fn statistics(dropped_messages: u64) -> Vec<i64> {
+/// Laid out as `wire` says.
+pub fn statistics(backlog: usize, dropped_messages: u64) -> Vec<i64> {
     let mut totals = [0; wire::FIRST_COUNT as usize];
     totals[wire::ATTACHED_THREADS as usize] = clarion_jvm::attached_driver_threads().into();
+    totals[wire::BACKLOG as usize] = backlog as i64;
     totals[wire::DROPPED_MESSAGES as usize] = dropped_messages as i64;
     totals.into_iter().chain(counters::totals(|| COUNTERS.iter())).chain(diagnostics::percentiles()).collect()
 }

@@ -12,13 +12,13 @@ use crate::{java, wire};
 
 pub fn start(path: &str) -> Result<()> {
     recorder::start(path)?;
-    commands::forget_addresses();
+    commands::note_start_of_trace();
     switch(true);
     Ok(())
 }
 
 pub fn stop() -> Result<()> {
-    commands::collect();
+    commands::collect_to_the_last();
     switch(false);
     recorder::stop()
 }

@@ -1,149 +1,131 @@
-//! The calls that enqueue a command. Clarion notes which queue waits for which unset user event, gets an
-//! event for a transfer that needs one, and notes the events of a binding with raw handles.
-#![allow(non_snake_case)]
+//! Feeds the ledger from the calls that enqueue a command or make an event.
 
-use std::mem::transmute;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 
 use clarion_core::contain;
+use opencl3::error_codes::CL_SUCCESS;
+use smallvec::SmallVec;
 
+use crate::driver::handle::{self, Handle, Owned};
+use crate::driver::row::{Call, Role, Row};
 use crate::driver::{Id, Word};
-use crate::{binding, raw_events, transfers, untold, user_events};
+use crate::ledger::events::{self, Command, Origin};
+use crate::ledger::queues::{Gate, Queue};
+use crate::ledger::transfers::{self, Transfer};
+use crate::waiting::{failures, listeners, user_events};
+use crate::{adoption, binding};
 
-/// What an enqueue returns: a code, or a mapped address.
-trait Returned: Copy {
-    fn is_success(self) -> bool;
+/// A command that is on its way to the driver.
+struct Enqueue {
+    queue: Arc<Queue>,
+    /// See [`Command::follows`].
+    follows: u64,
+    /// The user events of its wait list.
+    gates: SmallVec<[Arc<Gate>; 2]>,
+    /// The binding keeps its host memory.
+    is_transfer: bool,
+    is_watched: bool,
 }
 
-impl Returned for i32 {
-    fn is_success(self) -> bool {
-        self == 0
+/// A command with no event, no wait list and no host memory to keep goes straight to the driver.
+#[inline(always)]
+pub fn around(row: &Row, call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
+    let has = |role| call.get(role).is_some_and(|word| word != 0);
+    let is_noted = || has(Role::EventOut) || has(Role::WaitList) || call.blocks() || is_transfer(call);
+    if row.is_enqueue() && is_noted() {
+        enqueue(call, pass_on)
+    } else if row.result == Role::NewEvent {
+        create_event(call, pass_on)
+    } else {
+        pass_on(call)
     }
 }
 
-impl Returned for Word {
-    fn is_success(self) -> bool {
-        self != 0
-    }
+#[inline(always)]
+fn is_transfer(call: &Call) -> bool {
+    call.row.has(Role::HostMemory) && !call.blocks() && !binding::is_raw()
 }
 
-/// Each row has what comes between the queue and the wait list, and after the wait list. A transfer's row ends
-/// with the two arguments that [`transfers::with_event`] takes.
-macro_rules! commands {
-    ($($name:ident($($own:ident: $type:ty),*; $($last:ident),*) -> $result:ty $([$blocks:ident, $event:ident])?;)*) => {
-        /// # Safety
-        /// `found` must be the address of the OpenCL function with this name.
-        pub unsafe fn intercept(name: &str, found: usize) -> Option<usize> {
-            match name {
-                $(stringify!($name) => {
-                    type Function =
-                        unsafe extern "system" fn(Id, $($type,)* u32, *const Id $(, word!($last))*) -> $result;
-                    static DRIVERS: AtomicUsize = AtomicUsize::new(0);
-
-                    unsafe extern "system" fn $name(
-                        queue: Id, $($own: $type,)* count: u32, wait_list: *const Id $(, $last: Word)*
-                    ) -> $result {
-                        // SAFETY: the caller follows OpenCL's rules, and the address was stored before it had ours.
-                        unsafe {
-                            if count > 0 && user_events::any_is_unset() {
-                                note(queue, count, wait_list);
-                            }
-                            let function = transmute::<usize, Function>(DRIVERS.load(Relaxed));
-                            let result =
-                                call!(function(queue, $($own,)* count, wait_list $(, $last)*) $(, $blocks, $event)?);
-                            let event = [$($last,)* 0][0] as *const Id;
-                            if binding::is_raw() && !event.is_null() && result.is_success() {
-                                contain(|| raw_events::note_command(event.read_unaligned(), queue));
-                            }
-                            if !result.is_success() $(|| $blocks != 0)? {
-                                contain(untold::catch_up);
-                            }
-                            result
-                        }
-                    }
-
-                    DRIVERS.store(found, Relaxed);
-                    Some($name as Function as usize)
-                })*
-                _ => None,
-            }
+#[inline(always)]
+fn enqueue(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
+    let Some(enqueue) = contain(|| Enqueue::begin(call)).flatten() else { return pass_on(call) };
+    let outcome = call.with_outcome(enqueue.is_watched, pass_on);
+    let has_blocked = call.blocks();
+    contain(|| {
+        if outcome.code == CL_SUCCESS {
+            enqueue.accepted(outcome.event, outcome.is_own_event, has_blocked);
+        } else {
+            failures::catch_up_without_waiting(&enqueue.queue);
         }
-    };
+    });
+    outcome.result
 }
 
-macro_rules! call {
-    ($call:expr) => {
-        $call
-    };
-    ($call:expr, $blocks:ident, $event:ident) => {
-        transfers::with_event($blocks, $event, |$event| $call)
-    };
+fn create_event(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
+    let outcome = call.with_outcome(false, pass_on);
+    contain(|| {
+        let context = call.get(Role::Object).filter(|_| outcome.code == CL_SUCCESS && outcome.result != 0)?;
+        // SAFETY: the driver has just accepted the context.
+        let context = adoption::context(unsafe { Handle::new(context as Id) });
+        let is_user = call.row.name == "clCreateUserEvent";
+        let origin = if is_user { user_events::origin(context) } else { Origin::Fence(context) };
+        Some(events::begin(outcome.result as Id, origin, 1))
+    });
+    outcome.result
 }
 
-macro_rules! word {
-    ($name:ident) => {
-        Word
-    };
-}
+impl Enqueue {
+    /// Notes the wait list before the driver has it, since another thread may fail one of its events at once.
+    #[inline(always)]
+    fn begin(call: &Call) -> Option<Self> {
+        let is_transfer = is_transfer(call);
+        let is_watched = is_transfer && transfers::take_wish_for_watch();
+        let queue = adoption::queue_of(call)?;
+        let mut enqueue = Self { follows: queue.issued(), queue, gates: SmallVec::new(), is_transfer, is_watched };
+        call.wait_list().for_each(|event| enqueue.wait_for(event));
+        Some(enqueue)
+    }
 
-commands! {
-    clEnqueueReadBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event)
-        -> i32 [blocks, event];
-    clEnqueueWriteBuffer(buffer: Id, blocks: u32, offset: Word, size: Word, host: Word; event)
-        -> i32 [blocks, event];
-    clEnqueueCopyBuffer(from: Id, to: Id, from_offset: Word, to_offset: Word, size: Word; event) -> i32;
-    clEnqueueFillBuffer(buffer: Id, pattern: Word, pattern_size: Word, offset: Word, size: Word; event) -> i32;
-    clEnqueueReadBufferRect(
-        buffer: Id, blocks: u32, origin: Word, host_origin: Word, region: Word, row: Word, slice: Word, host_row: Word,
-        host_slice: Word, host: Word; event
-    ) -> i32 [blocks, event];
-    clEnqueueWriteBufferRect(
-        buffer: Id, blocks: u32, origin: Word, host_origin: Word, region: Word, row: Word, slice: Word, host_row: Word,
-        host_slice: Word, host: Word; event
-    ) -> i32 [blocks, event];
-    clEnqueueCopyBufferRect(
-        from: Id, to: Id, from_origin: Word, to_origin: Word, region: Word, from_row: Word, from_slice: Word,
-        to_row: Word, to_slice: Word; event
-    ) -> i32;
-    clEnqueueReadImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event)
-        -> i32 [blocks, event];
-    clEnqueueWriteImage(image: Id, blocks: u32, origin: Word, region: Word, row: Word, slice: Word, host: Word; event)
-        -> i32 [blocks, event];
-    clEnqueueCopyImage(from: Id, to: Id, from_origin: Word, to_origin: Word, region: Word; event) -> i32;
-    clEnqueueFillImage(image: Id, color: Word, origin: Word, region: Word; event) -> i32;
-    clEnqueueCopyImageToBuffer(from: Id, to: Id, origin: Word, region: Word, offset: Word; event) -> i32;
-    clEnqueueCopyBufferToImage(from: Id, to: Id, offset: Word, origin: Word, region: Word; event) -> i32;
-    clEnqueueMapBuffer(buffer: Id, blocks: u32, flags: u64, offset: Word, size: Word; event, error) -> Word;
-    clEnqueueMapImage(
-        image: Id, blocks: u32, flags: u64, origin: Word, region: Word, row: Word, slice: Word; event, error
-    ) -> Word;
-    clEnqueueUnmapMemObject(buffer: Id, host: Word; event) -> i32;
-    clEnqueueMigrateMemObjects(buffer_count: u32, buffers: Word, flags: u64; event) -> i32;
-    clEnqueueNDRangeKernel(kernel: Id, dimensions: u32, offset: Word, global: Word, local: Word; event) -> i32;
-    clEnqueueTask(kernel: Id; event) -> i32;
-    clEnqueueWaitForEvents(;) -> i32;
-    clEnqueueMarkerWithWaitList(; event) -> i32;
-    clEnqueueBarrierWithWaitList(; event) -> i32;
-    clEnqueueAcquireGLObjects(object_count: u32, objects: Word; event) -> i32;
-    clEnqueueReleaseGLObjects(object_count: u32, objects: Word; event) -> i32;
-    clEnqueueNativeKernel(kernel: Word, block: Word, size: Word, buffer_count: u32, buffers: Word, places: Word; event)
-        -> i32;
-    clEnqueueSVMFree(pointer_count: u32, pointers: Word, notify: Word, data: Word; event) -> i32;
-    clEnqueueSVMMemcpy(blocks: u32, to: Word, from: Word, size: Word; event) -> i32;
-    clEnqueueSVMMemFill(to: Word, pattern: Word, pattern_size: Word, size: Word; event) -> i32;
-    clEnqueueSVMMap(blocks: u32, flags: u64, memory: Word, size: Word; event) -> i32;
-    clEnqueueSVMUnmap(memory: Word; event) -> i32;
-    clEnqueueSVMMigrateMem(pointer_count: u32, pointers: Word, sizes: Word, flags: u64; event) -> i32;
-}
+    fn wait_for(&mut self, event: Id) {
+        let Some(event) = events::find(event) else { return };
+        match &event.origin {
+            Origin::User(_, gate) => {
+                self.queue.wait_for_gate(self.follows, gate, true);
+                self.gates.push(gate.clone());
+            }
+            Origin::Command(other) if other.queue.serial != self.queue.serial => {
+                self.queue.wait_for_command(self.follows, &other.queue, other.number);
+            }
+            _ => {}
+        }
+    }
 
-/// # Safety
-/// `wait_list` must be null or `count` events.
-#[cold]
-unsafe fn note(queue: Id, count: u32, wait_list: *const Id) {
-    if !wait_list.is_null() {
-        // SAFETY: as the caller promises. A direct buffer need not be aligned.
-        let events = (0..count as usize).map(|index| unsafe { wait_list.add(index).read_unaligned() });
-        contain(|| user_events::note_wait_list(queue, events));
+    /// `event` is 0 if nobody asked for one.
+    #[inline]
+    fn accepted(self, event: Id, is_own_event: bool, has_blocked: bool) {
+        let Self { queue, follows, gates, is_transfer, is_watched } = self;
+        gates.iter().for_each(|gate| _ = gate.waits.fetch_add(1, SeqCst));
+        let number = if event != 0 || is_transfer { queue.issue() } else { follows };
+        if is_transfer {
+            queue.transfers.add(Transfer { number, is_watched });
+        } else if has_blocked && queue.is_in_order() {
+            let last = if number == follows + 1 { number } else { follows };
+            queue.reach_by_waiting(last, true);
+            failures::catch_up(&queue, last);
+        }
+        if event == 0 {
+            return;
+        }
+        let origin = Origin::Command(Command { queue, number, follows });
+        let record = if is_own_event { events::unlisted(event, origin, 0) } else { events::begin(event, origin, 1) };
+        if is_watched {
+            // SAFETY: the driver has just given a reference, to Clarion or to the game, whose call is not over.
+            listeners::watch_transfer(&record, unsafe { Handle::new(event) });
+        }
+        if is_own_event {
+            // SAFETY: this one is Clarion's.
+            drop(unsafe { Owned::<handle::Event>::new(event) });
+        }
     }
 }

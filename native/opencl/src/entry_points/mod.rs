@@ -1,29 +1,68 @@
-//! The table of OpenCL's entry points. A binding shows Clarion each address that it has found, and calls the one that
-//! it gets back: the driver's own, or one of Clarion's that passes the call on.
+//! OpenCL's entry points, one for each row of the table. A binding shows Clarion each address that it has found, and
+//! calls the one that it gets back.
+//!
+//! A call passes the observer if one is on, then [`callbacks`] and [`commands`], which act on its arguments' roles, and
+//! then [`own`], which has the few functions that need code of their own. The row is a constant, so what does not apply
+//! to a function is compiled out of it.
+#![allow(non_snake_case, clippy::too_many_arguments)]
 
+mod addresses;
+mod callbacks;
 mod commands;
-mod objects;
-mod raw;
+mod creation;
+mod own;
 
-use crate::observed::table;
-use crate::{binding, driver, programs};
+use clarion_core::contain;
 
-/// # Safety
-/// `found` must be 0 or the address of the OpenCL function with this name, for the life of the process.
-pub unsafe fn address_for(name: &str, found: usize) -> usize {
-    if found == 0 {
-        return 0;
-    }
-    // SAFETY: as the caller promises.
-    unsafe {
-        let own = objects::intercept(name).or_else(|| raw::intercept(name).filter(|_| binding::is_raw()));
-        let observed = table::around(name, own.unwrap_or(found));
-        let observed = if binding::is_raw() { table::around_raw(name, observed) } else { observed };
-        (name == "clBuildProgram").then(|| programs::learn_build(observed));
-        // Clarion enqueues native kernels for a binding with objects. Its other calls are its own, and not observed.
-        let is_for_game = name == "clEnqueueNativeKernel" && !binding::is_raw();
-        driver::learn(name, if is_for_game { observed } else { found });
-        // These come first, so that an event that they ask for is like one of the game's to an observer.
-        commands::intercept(name, observed).filter(|_| !is_for_game).unwrap_or(observed)
-    }
+pub use self::addresses::address_for;
+use crate::driver::row::{Call, Role, Row, types};
+use crate::driver::{Failure, Word};
+use crate::observed;
+
+macro_rules! entry_points {
+    ($($name:ident($($argument:ident: $type:ident),*) -> $result:ident;)*) => {
+        fn entry_point(name: &str) -> Option<usize> {
+            match name {
+                $(stringify!($name) => Some($name as *const () as usize),)*
+                _ => None,
+            }
+        }
+
+        $(
+        /// # Safety
+        /// As OpenCL says of this function.
+        pub unsafe extern "system" fn $name($($argument: types::$type),*) -> types::$result {
+            const ROW: &Row = &Row::new(stringify!($name), &[$(Role::$type),*], Role::$result);
+
+            #[inline(always)]
+            fn pass_on(call: &mut Call) -> Word {
+                let &mut [$($argument),*] = call.words else { unreachable!("a call has its row's arguments") };
+                // SAFETY: a call's words are valid for its function.
+                let result = contain(|| unsafe { own::$name($($argument as types::$type),*) });
+                result.unwrap_or(Failure::FAILURE) as Word
+            }
+
+            #[inline(always)]
+            fn serve(call: &mut Call) -> Word {
+                callbacks::around(ROW, call, |call| commands::around(ROW, call, pass_on))
+            }
+
+            #[inline(never)]
+            unsafe extern "system" fn observe($($argument: types::$type),*) -> types::$result {
+                let words = &mut [$($argument as Word),*];
+                // SAFETY: as the caller promises.
+                observed::observe(&mut unsafe { Call::new(ROW, words) }, serve) as _
+            }
+
+            // SAFETY: as the caller promises.
+            unsafe {
+                if observed::is_wanted(ROW) {
+                    return observe($($argument),*);
+                }
+                serve(&mut Call::new(ROW, &mut [$($argument as Word),*])) as _
+            }
+        })*
+    };
 }
+
+crate::driver::table::for_each_function!(entry_points);

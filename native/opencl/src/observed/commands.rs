@@ -1,239 +1,221 @@
-//! The observed commands that have not been seen to end. The game's own threads ask after them, a batch at a time and
+//! The observed commands that have not been seen to end. A queue's own threads ask after them, a batch at a time and
 //! after each call that blocks. The watcher takes what they leave, since an event may keep the game's objects alive.
 
-use std::collections::VecDeque;
-use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
 
 use clarion_core::command::{Command, Span};
-use clarion_core::{contain, lock};
-use once_cell::sync::Lazy;
+use clarion_core::lock;
+use clarion_core::mailbox::Work;
 use opencl3::event::{CL_COMPLETE, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listener::{Interest, error_name, listener, wants_times};
 use crate::alarm;
-use crate::contexts::Profile;
-use crate::driver::{self, Id};
-use crate::handle::{Event, Owned};
-use crate::host::host;
-use crate::queues::Queue;
+use crate::driver::{self, nesting};
+use crate::ledger::claims::Claim;
+use crate::ledger::events::Event;
+use crate::ledger::queues::Queue;
+use crate::waiting::lists::Lists;
+use crate::waiting::{asking, listeners};
 
 /// Asking competes with the driver's threads for its locks, so it is done after this many commands or this long.
-const BATCH: usize = 1024;
+const BATCH: u64 = 1024;
 const PAUSE_NANOS: u64 = 10_000_000;
 /// Further commands of one queue show only their enqueues.
 const MOST_PENDING: usize = 1 << 20;
-const MOST_ADDRESSES: usize = 1 << 18;
+/// How long a thread that needs all commands told of waits for the watcher, which may have one in hand.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 struct Pending {
     command: Command,
-    event: Owned<Event>,
-    is_games: bool,
+    claim: Claim,
     call: Span,
+    /// Only a callback tells whether it has failed, and that is wanted.
+    needs_callback: bool,
 }
 
-struct Log {
-    context: Profile,
-    is_in_order: bool,
-    has_times: bool,
-    pending: VecDeque<Pending>,
-    /// Host time minus device time, once known.
-    offset: Option<i64>,
+/// Who is asking. A query may block only the watcher.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Collector {
+    Game,
+    Watcher,
 }
 
-#[derive(Default)]
-struct Logs {
-    by_queue: FxHashMap<u32, Log>,
-    /// The game's events that Clarion has a reference to.
-    retained: FxHashSet<Id>,
-    added: usize,
-    collected_at: u64,
-}
-
-static LOGS: Lazy<Mutex<Logs>> = Lazy::new(Mutex::default);
-/// Held while commands are taken out, so that whoever collects last finds none in another thread's hands.
-static COLLECTING: Mutex<()> = Mutex::new(());
+static PENDING: Lists<Pending> = Lists::new();
+static LAST_NUMBER: AtomicU64 = AtomicU64::new(0);
+/// The last number before the present trace.
+static BEFORE_TRACE: AtomicU64 = AtomicU64::new(0);
 static GIVEN_UP: AtomicU64 = AtomicU64::new(0);
-/// The command of each event that the game was given, until another event has its address.
-static NUMBERS: Lazy<Mutex<FxHashMap<Id, u64>>> = Lazy::new(Mutex::default);
+static IS_WATCHER_COLLECTING: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn next_number() -> u64 {
-    static LAST: AtomicU64 = AtomicU64::new(0);
-    LAST.fetch_add(1, Relaxed) + 1
+    LAST_NUMBER.fetch_add(1, Relaxed) + 1
 }
 
 /// Whether the queue's commands need events.
 pub(super) fn follows(queue: &Queue) -> bool {
-    Interest::Errors.is_on() || wants_times() && queue.has_times
+    Interest::Errors.is_on() || wants_times() && queue.has_times()
 }
 
-/// The number 0 is that of an event with no command.
-pub(super) fn note_address(event: Id, number: u64) {
-    if Interest::Timeline.is_on() {
-        let numbers = &mut *lock(&NUMBERS);
-        (numbers.len() >= MOST_ADDRESSES).then(|| numbers.clear());
-        numbers.insert(event, number);
-    }
+pub fn note_start_of_trace() {
+    BEFORE_TRACE.store(LAST_NUMBER.load(Relaxed), Relaxed);
 }
 
-/// The number of a live event's command; 0 if that was not observed.
-pub fn number_of(event: Id) -> u64 {
-    lock(&NUMBERS).get(&event).copied().unwrap_or(0)
+/// The number of an event's command; 0 if that is not in the present trace.
+pub fn number_of(event: &Event) -> u64 {
+    Some(event.observed_as.load(Relaxed)).filter(|&number| number > BEFORE_TRACE.load(Relaxed)).unwrap_or(0)
 }
 
-/// Comes before a timeline begins, since addresses were not followed meanwhile.
-pub fn forget_addresses() {
-    *lock(&NUMBERS) = FxHashMap::default();
-}
-
-pub(super) fn is_retained(event: Id) -> bool {
-    lock(&LOGS).retained.contains(&event)
-}
-
-pub(super) fn follow(queue: &Queue, command: Command, event: Owned<Event>, is_games: bool, call: Span) {
-    if Interest::Errors.is_on() {
-        listener().note_site(command.number);
-        if queue.context.quirks.hides_failure_from_queries {
-            hear_of_failure(&event, command);
+/// For the event of a call that has not returned yet.
+pub(super) fn follow(event: Arc<Event>, command: Command, call: Span) {
+    event.observed_as.store(command.number, Relaxed);
+    let Some((queue, number)) = event.command().filter(|it| follows(&it.queue)).map(|it| (&it.queue, it.number)) else {
+        return;
+    };
+    let is_full = PENDING.with(queue.serial, |list| Some(list.len())).unwrap_or(0) >= MOST_PENDING;
+    // SAFETY: the caller has a reference.
+    if let Some(claim) = (!is_full).then(|| unsafe { Claim::new(event.clone(), None, true, true) }.ok()).flatten() {
+        let needs_callback = Interest::Errors.is_on()
+            && queue.context.quirks.hides_failure_from_queries
+            && listeners::listen(&event).is_ok();
+        if Interest::Errors.is_on() {
+            listener().note_site(command.number);
+        }
+        if !Interest::Disguise.is_on() {
+            Interest::Disguise.switch(true);
+        }
+        let place = event.number().unwrap_or(u64::MAX);
+        if PENDING.add(queue.serial, place, Pending { command, claim, call, needs_callback }) {
+            alarm::keep_watching();
         }
     }
-    if !Interest::Disguise.is_on() {
-        Interest::Disguise.switch(true);
-    }
     let now = if call.ended == 0 { listener().now() } else { call.ended };
-    let mut logs = lock(&LOGS);
-    let (context, is_in_order, has_times) = (queue.context, queue.facts.is_in_order, queue.has_times);
-    let new = || Log { context, is_in_order, has_times, pending: VecDeque::new(), offset: None };
-    let (id, log) = (event.handle().id(), logs.by_queue.entry(queue.serial).or_insert_with(new));
-    if log.pending.len() >= MOST_PENDING {
-        drop(logs);
-        return collect();
+    if number.is_multiple_of(BATCH) || now.saturating_sub(queue.collected_at.load(Relaxed)) > PAUSE_NANOS {
+        queue.collected_at.store(now, Relaxed);
+        collect_from(queue);
     }
-    let was_empty = log.pending.is_empty();
-    log.pending.push_back(Pending { command, event, is_games, call });
-    is_games.then(|| logs.retained.insert(id));
-    logs.added += 1;
-    let is_due = logs.added >= BATCH || now.saturating_sub(logs.collected_at) > PAUSE_NANOS;
-    drop(logs);
-    was_empty.then(alarm::keep_watching);
-    is_due.then(collect);
 }
 
-/// Tells the listener of the commands that have ended, and lets go of their events.
+/// Tells the listener of a queue's commands that have ended, and lets go of their events.
+#[inline]
+pub(crate) fn collect_from(queue: &Queue) {
+    if may_collect() {
+        collect_list(queue.serial, Collector::Game);
+    }
+}
+
+/// The same for all queues.
 pub fn collect() {
-    // Not every driver answers there, and an event that is released there may be its context's last holder.
-    if Interest::Disguise.is_on() && !host().is_in_callback() {
-        collect_where(|_| true);
+    if may_collect() {
+        PENDING.queues().into_iter().for_each(|queue| collect_list(queue, Collector::Game));
     }
 }
 
-/// The same for the watcher. Returns how many queues are left for it.
-pub(crate) fn look() -> usize {
-    let may_ask = |log: &Log| !log.context.quirks.is_for_one_thread;
-    if !Interest::Disguise.is_on() {
-        return 0;
+/// The same, and it waits for what the watcher has in hand.
+pub fn collect_to_the_last() {
+    collect();
+    let deadline = Instant::now() + PATIENCE;
+    while IS_WATCHER_COLLECTING.load(Acquire) && Instant::now() < deadline {
+        std::thread::yield_now();
     }
-    collect_where(may_ask);
-    lock(&LOGS).by_queue.values().filter(|log| may_ask(log) && !log.pending.is_empty()).count()
+}
+
+/// For the watcher. Returns how many queues are left for it.
+pub(crate) fn look() -> usize {
+    let may_ask = |&queue: &u32| first_of(queue).is_none_or(|(event, _)| !event.context().quirks.is_for_one_thread);
+    let queues: Vec<_> = PENDING.queues().into_iter().filter(may_ask).collect();
+    IS_WATCHER_COLLECTING.store(!queues.is_empty(), Release);
+    queues.iter().for_each(|&queue| collect_list(queue, Collector::Watcher));
+    IS_WATCHER_COLLECTING.store(false, Release);
+    queues.into_iter().filter(|&queue| !PENDING.remove_if_empty(queue)).count()
 }
 
 /// How many commands have not been seen to end, or never will be.
 pub fn unfinished() -> u64 {
-    GIVEN_UP.load(Relaxed) + lock(&LOGS).by_queue.values().map(|log| log.pending.len() as u64).sum::<u64>()
-}
-
-fn collect_where(is_wanted: impl Fn(&Log) -> bool) {
-    let _alone = lock(&COLLECTING);
-    let serials: Vec<u32> = {
-        let logs = &mut *lock(&LOGS);
-        (logs.added, logs.collected_at) = (0, listener().now());
-        logs.by_queue.iter().filter(|(_, log)| is_wanted(log) && !log.pending.is_empty()).map(|(&it, _)| it).collect()
-    };
-    serials.into_iter().for_each(collect_from);
+    GIVEN_UP.load(Relaxed) + PENDING.total() as u64
 }
 
 /// Collects, and gives up on the commands that are left: their context must be able to end.
 pub(crate) fn conclude(context: u32) {
-    collect();
-    let _released_outside_the_lock: Vec<_> = {
-        let Logs { by_queue, retained, .. } = &mut *lock(&LOGS);
-        let gone: Vec<_> = by_queue.extract_if(|_, log| log.context.serial == context).collect();
-        gone.iter().flat_map(|(_, log)| &log.pending).for_each(|it| _ = retained.remove(&it.event.handle().id()));
-        GIVEN_UP.fetch_add(gone.iter().map(|(_, log)| log.pending.len() as u64).sum(), Relaxed);
-        gone
-    };
-}
-
-/// The game is releasing its last reference to the queue.
-pub(crate) fn forget_queue(serial: u32) {
-    if Interest::Disguise.is_on() {
-        collect();
-        lock(&LOGS).by_queue.retain(|&it, log| it != serial || !log.pending.is_empty());
+    if !Interest::Disguise.is_on() {
+        return;
     }
-}
-
-/// The driver is asked with no lock held, so the commands are taken out meanwhile.
-fn collect_from(serial: u32) {
-    let take = |log: &mut Log| Log { pending: std::mem::take(&mut log.pending), ..*log };
-    let Some(mut taken) = lock(&LOGS).by_queue.get_mut(&serial).map(take) else { return };
-    let (mut is_first, mut games) = (true, Vec::new());
-    // In an out-of-order queue each command has one turn, in which a pending one goes to the back.
-    for _ in 0..taken.pending.len() {
-        let Some(next) = taken.pending.pop_front() else { break };
-        if taken.has_ended(&next, std::mem::take(&mut is_first)) {
-            next.is_games.then(|| games.push(next.event));
-        } else if taken.is_in_order {
-            taken.pending.push_front(next);
-            break;
-        } else {
-            taken.pending.push_back(next);
+    collect_to_the_last();
+    for queue in PENDING.queues() {
+        if first_of(queue).is_some_and(|(event, _)| event.context().serial == context) {
+            GIVEN_UP.fetch_add(PENDING.take(queue).len() as u64, Relaxed);
         }
     }
-    // Declared last, so that it is unlocked before any event is released.
-    let logs = &mut *lock(&LOGS);
-    games.iter().for_each(|event| _ = logs.retained.remove(&event.handle().id()));
-    if let Some(log) = logs.by_queue.get_mut(&serial) {
-        taken.pending.append(&mut log.pending);
-        std::mem::swap(log, &mut taken);
+}
+
+/// Not every driver answers inside a callback.
+#[inline]
+fn may_collect() -> bool {
+    Interest::Disguise.is_on() && !nesting::is_in_callback()
+}
+
+fn first_of(queue: u32) -> Option<(Arc<Event>, bool)> {
+    PENDING.with(queue, |list| list.get(0).map(|first| (first.claim.event().clone(), first.needs_callback)))
+}
+
+/// In an out-of-order queue each command has one turn, in which a pending one goes to the back.
+fn collect_list(queue: u32, collector: Collector) {
+    let mut is_first = true;
+    for _ in 0..PENDING.with(queue, |list| Some(list.len())).unwrap_or(0) {
+        let Some((event, needs_callback)) = first_of(queue) else { break };
+        let status = status_of(&event, needs_callback, collector).filter(|&status| status <= CL_COMPLETE);
+        if status.is_none() && event.number().is_some() {
+            return;
+        }
+        let taken = PENDING.with(queue, |list| list.pop_if(|first| Arc::ptr_eq(first.claim.event(), &event)));
+        match (taken, status) {
+            (Some(pending), None) => _ = PENDING.add(queue, u64::MAX, pending),
+            (Some(pending), Some(CL_COMPLETE)) => pending.tell_times(std::mem::take(&mut is_first)),
+            (Some(pending), Some(status)) => failed(&pending.command, status),
+            (None, _) => {}
+        }
+    }
+    PENDING.remove_if_empty(queue);
+}
+
+fn status_of(event: &Event, needs_callback: bool, collector: Collector) -> Option<i32> {
+    // There a query waits for the command, and for its handlers, which may be waiting for this thread.
+    let may_block = || event.command().is_none_or(|it| it.number > it.queue.reached()) || !event.tokens().is_empty();
+    if needs_callback {
+        asking::heard(event, Duration::MAX)
+    } else if collector == Collector::Game && event.context().quirks.blocks_in_queries && may_block() {
+        None
+    } else {
+        event.query()
     }
 }
 
-impl Log {
-    /// Tells the listener if it has. With `aligns`, it also serves to set the device's clock against the host's.
-    fn has_ended(&mut self, pending: &Pending, aligns: bool) -> bool {
-        let Pending { command, event, call, .. } = pending;
-        let time = |name| {
-            // SAFETY: the event is alive, and the driver writes no more than it has room for.
-            driver::number::<u64>(|room, value, size| unsafe {
-                driver::clGetEventProfilingInfo(event.handle().id(), name, room, value, size)
-            })
-            .ok()
+impl Pending {
+    /// With `aligns`, it also serves to set the device's clock against the host's.
+    fn tell_times(&self, aligns: bool) {
+        let (event, call) = (self.claim.event(), self.call);
+        let Some(queue) = event.command().map(|it| &it.queue).filter(|it| it.has_times() && call.began != 0) else {
+            return;
         };
-        // Not every driver refuses the times of a command that is pending or has failed.
-        match event.handle().status() {
-            Some(CL_COMPLETE) => {}
-            Some(status) if status > CL_COMPLETE => return false,
-            status => {
-                status.inspect(|&status| failed(command, status));
-                return true;
-            }
-        }
-        if !self.has_times || call.began == 0 {
-            return true;
-        }
-        if let Some(queued) = (aligns || self.offset.is_none()).then(|| time(CL_PROFILING_COMMAND_QUEUED)).flatten() {
+        let time = |name| {
+            // SAFETY: the claim holds the event, and the driver writes no more than it has room for.
+            let ask = |room, value, size| unsafe { driver::clGetEventProfilingInfo(event.id, name, room, value, size) };
+            driver::number::<u64>(ask).ok()
+        };
+        let mut offset = *lock(&queue.clock_offset);
+        if let Some(queued) = (aligns || offset.is_none()).then(|| time(CL_PROFILING_COMMAND_QUEUED)).flatten() {
             // The command was queued during its call. The offset moves only when the clocks have drifted past that.
             let least = call.began.wrapping_sub(queued) as i64;
-            self.offset = Some(self.offset.unwrap_or(least).clamp(least, least.saturating_add(call.nanos() as i64)));
+            offset = Some(offset.unwrap_or(least).clamp(least, least.saturating_add(call.nanos() as i64)));
+            *lock(&queue.clock_offset) = offset;
         }
         let times = time(CL_PROFILING_COMMAND_START).zip(time(CL_PROFILING_COMMAND_END));
-        if let Some(((started, ended), offset)) = times.zip(self.offset) {
+        if let Some(((started, ended), offset)) = times.zip(offset) {
             let began = started.wrapping_add_signed(offset).clamp(call.began, listener().now().max(call.began));
-            listener().ran(command, Span { began, ended: began + ended.saturating_sub(started) });
+            listener().ran(&self.command, Span { began, ended: began + ended.saturating_sub(started) });
         }
-        true
     }
 }
 
@@ -244,14 +226,4 @@ fn failed(command: &Command, status: i32) {
         let heading = format!("{cause} in the command {}", command.name);
         listener().error(&heading, "", Some(command.number));
     }
-}
-
-fn hear_of_failure(event: &Owned<Event>, command: Command) {
-    extern "system" fn ended(_event: Id, status: i32, command: u64) {
-        // SAFETY: the driver calls back once, with what `hear_of_failure` boxed.
-        let command = unsafe { Box::from_raw(command as *mut Command) };
-        contain(|| (status < CL_COMPLETE).then(|| failed(&command, status)));
-    }
-    // SAFETY: the function owns the box. If the driver refuses it, the box is left, since it may have run all the same.
-    let _ = unsafe { event.handle().set_callback(CL_COMPLETE, ended, Box::into_raw(Box::new(command)) as u64) };
 }

@@ -27,7 +27,7 @@ pub enum Interest {
     Timeline = 1,
     Summary = 2,
     Errors = 4,
-    /// Clarion has done something that the game's queries must not show, which outlasts the observer.
+    /// An observer has done something that the game's queries must not show, which outlasts it.
     Disguise = 8,
 }
 

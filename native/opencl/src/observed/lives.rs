@@ -1,5 +1,4 @@
-//! Counts the objects of a binding with raw handles, to name leaks and the uses of released objects. A binding with
-//! objects does that for itself.
+//! Counts the game's objects, to name leaks and the uses of released objects.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,28 +8,25 @@ use clarion_core::lock;
 use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
-use super::arguments::Arguments;
 use super::listener::{Interest, listener};
 use super::released;
 use crate::binding;
+use crate::driver::row::{Call, Returned, Role};
 use crate::driver::{Id, Word};
 
-/// What a function makes, by the first of these that its name has.
-const KINDS: [(&str, &str); 7] = [
-    ("clCreateContext", "context"),
-    ("Queue", "queue"),
-    ("Kernel", "kernel"),
-    ("Program", "program"),
-    ("Sampler", "sampler"),
-    ("Event", "event"),
-    ("", "buffer"),
-];
+const CONTEXT: &str = "context";
+
+/// An object or a mapped region that the game has not released before its context, or another parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Leak {
+    pub kind: &'static str,
+    /// The label of the game's line that made it, or 0.
+    pub site: u32,
+}
 
 struct Life {
-    kind: &'static str,
+    as_leak: Leak,
     references: u32,
-    /// The label of the game's line that made it, or 0.
-    site: u32,
     is_context_released: Arc<AtomicBool>,
 }
 
@@ -39,75 +35,116 @@ struct Lives {
     objects: FxHashMap<Id, Life>,
     /// One address may be mapped several times.
     regions: FxHashMap<Word, Vec<Life>>,
+    /// Each sort of leak that a binding has released with its parent, and how many there are of it.
+    with_parents: indexmap::IndexMap<(&'static str, u32), u64>,
 }
 
 static LIVES: Lazy<Mutex<Lives>> = Lazy::new(Mutex::default);
 
 pub(super) fn are_followed() -> bool {
-    binding::is_raw() && (Interest::Summary.is_on() || Interest::Errors.is_on())
+    Interest::Summary.is_on() || Interest::Errors.is_on()
 }
 
 /// For when they are followed no longer, and the counts would go wrong.
 pub fn forget() {
-    *lock(&LIVES) = Lives::default();
+    let lives = &mut *lock(&LIVES);
+    (lives.objects, lives.regions) = Default::default();
 }
 
-/// The kind and the site of each object and mapped region that has outlived the game's last release of its context.
-pub fn leaks() -> Vec<(&'static str, u32)> {
-    let Lives { objects, regions } = &*lock(&LIVES);
-    let all = objects.values().chain(regions.values().flatten());
-    all.filter(|it| it.is_context_released.load(Relaxed)).map(|it| (it.kind, it.site)).collect()
+/// Each leak with a count.
+pub fn leaks() -> Vec<(Leak, u64)> {
+    let Lives { objects, regions, with_parents } = &*lock(&LIVES);
+    let outliving =
+        objects.values().chain(regions.values().flatten()).filter(|it| it.is_context_released.load(Relaxed));
+    let released = with_parents.iter().map(|(&(kind, site), &count)| (Leak { kind, site }, count));
+    outliving.map(|life| (life.as_leak, 1)).chain(released).filter(|&(_, count)| count > 0).collect()
+}
+
+/// The binding is about to release an object that the game has not. Returns what [`withdraw`] takes.
+pub fn note_going_with_parent(object: Id) -> Option<usize> {
+    let Lives { objects, with_parents, .. } = &mut *lock(&LIVES);
+    let Leak { kind, site } = objects.get(&object).filter(|_| Interest::Summary.is_on())?.as_leak;
+    let entry = with_parents.entry((kind, site));
+    let sort = entry.index();
+    *entry.or_default() += 1;
+    Some(sort)
+}
+
+/// By the binding's own count, the release that follows is the game's last.
+pub fn note_last_release(object: Id) {
+    lock(&LIVES).objects.entry(object).and_modify(|life| life.references = 1);
+}
+
+/// The game has released such an object after all.
+pub fn withdraw(sort: usize) {
+    if let Some((_, count)) = lock(&LIVES).with_parents.get_index_mut(sort) {
+        *count = count.saturating_sub(1);
+    }
 }
 
 /// Comes before the driver's call, after which another object may have the address.
-pub(super) fn before(arguments: &Arguments) {
-    let object = arguments.words[0] as Id;
-    if !arguments.function.starts_with("clRelease") {
-        return;
-    } else if let Some(kind) = released::kind_of(object).filter(|_| Interest::Errors.is_on()) {
-        return listener().error(&format!("a released {kind} in {}", arguments.function), "", None);
+pub(super) fn before(call: &Call) {
+    let Some(object) = call.get(Role::Released).map(|object| object as Id) else { return };
+    // A binding with objects refuses a release too many, and reports that by itself.
+    if let Some(kind) = released::kind_of(object).filter(|_| Interest::Errors.is_on() && binding::is_raw()) {
+        return listener().error(&format!("a released {kind} in {}", call.row.name), "", None);
     }
     let objects = &mut lock(&LIVES).objects;
     let Some(life) = objects.get_mut(&object) else { return };
     life.references -= 1;
     if life.references == 0 {
-        (life.kind == "context").then(|| life.is_context_released.store(true, Relaxed));
-        released::add(object, life.kind);
+        life.is_context_released.fetch_or(life.as_leak.kind == CONTEXT, Relaxed);
+        released::add(object, life.as_leak.kind);
         objects.remove(&object);
     }
 }
 
-/// Comes after a call that has succeeded. `event` is the one that the game was given.
-pub(super) fn after(arguments: &Arguments, result: Word, event: Option<Id>) {
-    let (function, first) = (arguments.function, arguments.words[0] as Id);
+/// Comes after a call that has succeeded.
+pub(super) fn after(call: &Call, returned: Returned) {
+    let parent = call.objects().next().unwrap_or(0);
     let add = |object: Id, kind| {
-        let life = new_life(kind, first);
+        let life = new_life(kind, parent);
         released::remove(object);
         lock(&LIVES).objects.insert(object, life);
     };
-    event.inspect(|&event| add(event, "event"));
-    if function.starts_with("clRetain") {
-        // A handler may so take back an object that the game had released.
-        released::remove(first);
-        lock(&LIVES).objects.entry(first).and_modify(|life| life.references += 1);
-    } else if function.starts_with("clEnqueueMap") {
-        let life = new_life("mapped region", first);
-        lock(&LIVES).regions.entry(result).or_default().push(life);
-    } else if function == "clEnqueueUnmapMemObject" {
-        let regions = &mut lock(&LIVES).regions;
-        if regions.get_mut(&arguments.words[2]).is_some_and(|all| (all.pop(), all.is_empty()).1) {
-            regions.remove(&arguments.words[2]);
-        }
-    } else if function == "clCreateKernelsInProgram" {
-        arguments.kernels_made().for_each(|kernel| add(kernel, "kernel"));
-    } else if arguments.place(b'E').is_some() {
-        let name = function.replace("BuiltInKernels", "");
-        KINDS.iter().find(|(word, _)| name.contains(word)).inspect(|(_, kind)| add(result as Id, kind));
+    if returned.event != 0 && !returned.is_own_event {
+        add(returned.event, "event");
     }
+    (0..returned.count as usize).map_while(|index| call.read(Role::KernelsOut, index)).for_each(|it| add(it, "kernel"));
+    if let Some(kind) = kind_of(call.row.result) {
+        add(returned.result as Id, kind);
+    } else if call.row.name.starts_with("clRetain") {
+        // A handler may so take back an object that the game had released.
+        released::remove(parent);
+        lock(&LIVES).objects.entry(parent).and_modify(|life| life.references += 1);
+    } else if call.row.result == Role::NewMapping {
+        let life = new_life("mapped region", parent);
+        lock(&LIVES).regions.entry(returned.result).or_default().push(life);
+    } else if let Some(address) = call.get(Role::Mapping) {
+        let regions = &mut lock(&LIVES).regions;
+        if regions.get_mut(&address).is_some_and(|all| all.pop().is_some() && all.is_empty()) {
+            regions.remove(&address);
+        }
+    }
+}
+
+fn kind_of(result: Role) -> Option<&'static str> {
+    Some(match result {
+        Role::NewContext => CONTEXT,
+        Role::NewQueue => "queue",
+        Role::NewEvent => "event",
+        Role::NewBuffer => "buffer",
+        Role::NewProgram => "program",
+        Role::NewKernel => "kernel",
+        Role::NewSampler => "sampler",
+        Role::NewObject => "extension's object",
+        _ => return None,
+    })
 }
 
 fn new_life(kind: &'static str, parent: Id) -> Life {
     let site = if Interest::Summary.is_on() { listener().site() } else { 0 };
     let inherited = lock(&LIVES).objects.get(&parent).map(|it| it.is_context_released.clone());
-    Life { kind, references: 1, site, is_context_released: inherited.filter(|_| kind != "context").unwrap_or_default() }
+    let is_context_released = inherited.filter(|_| kind != CONTEXT).unwrap_or_default();
+    Life { as_leak: Leak { kind, site }, references: 1, is_context_released }
 }

@@ -10,20 +10,31 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use clarion_core::token::Token;
-use clarion_opencl::driver::{self, EventCallback, Id};
-use clarion_opencl::events::{self, Target};
-use clarion_opencl::handle::Handle;
-use clarion_opencl::host::{Host, Registration, Stage};
-use clarion_opencl::subject::{EventWait, Subject};
-use clarion_opencl::{contexts, entry_points};
+use clarion_opencl::context_end::{Registration, Registrations};
+use clarion_opencl::driver::handle::Handle;
+use clarion_opencl::driver::row::Role;
+use clarion_opencl::driver::{EventCallback, Id, Word, nesting};
+use clarion_opencl::entry_points;
+use clarion_opencl::host::{Host, Progress, Untold};
+use clarion_opencl::ledger::claims::Claim;
+use clarion_opencl::ledger::events::{self, Event};
+use clarion_opencl::subject::Subject;
+use clarion_opencl::waiting::handlers::{self, Plan};
 use libloading::Library;
+
+/// What the engine calls without a test having called it first.
+const CALLED_BY_ENGINE: &str = "clGetContextInfo clGetDeviceInfo clGetPlatformInfo clGetEventInfo clGetEventProfilingInfo \
+    clRetainEvent clReleaseEvent clRetainContext clSetEventCallback clSetUserEventStatus clFlush clReleaseCommandQueue \
+    clSetContextDestructorCallback";
 
 static OPENCL: LazyLock<Library> = LazyLock::new(|| {
     clarion_opencl::start(&Recorder);
     // SAFETY: loading the system's OpenCL library is what every OpenCL program does.
     let library = unsafe { Library::new("libOpenCL.so.1") }.expect("these tests need an OpenCL driver");
-    // SAFETY: the library is never unloaded.
-    driver::NAMES.iter().for_each(|name| _ = unsafe { entry_points::address_for(name, found(&library, name)) });
+    for name in CALLED_BY_ENGINE.split_whitespace() {
+        // SAFETY: the library is never unloaded.
+        unsafe { entry_points::address_for(name, found(&library, name), true) };
+    }
     library
 });
 
@@ -37,7 +48,7 @@ fn found(library: &Library, name: &str) -> usize {
 pub unsafe fn function<F>(name: &str, as_native_code: bool) -> F {
     let address = found(&OPENCL, name);
     // SAFETY: as the caller promises; the library is never unloaded.
-    unsafe { transmute_copy(&if as_native_code { address } else { entry_points::address_for(name, address) }) }
+    unsafe { transmute_copy(&if as_native_code { address } else { entry_points::address_for(name, address, true) }) }
 }
 
 /// Calls an OpenCL function as a binding does, or with `native` straight into the driver.
@@ -67,6 +78,8 @@ struct Entry {
 }
 
 static ENTRIES: Mutex<BTreeMap<u64, Arc<Entry>>> = Mutex::new(BTreeMap::new());
+/// The latest news for each keeper of host memory.
+pub static PROGRESS: Mutex<BTreeMap<u64, Progress>> = Mutex::new(BTreeMap::new());
 
 /// Keeps each registration until its test drops it, as an undrained mailbox does.
 struct Recorder;
@@ -75,56 +88,91 @@ fn entry(token: Token) -> Option<Arc<Entry>> {
     ENTRIES.lock().unwrap().get(&token.0).cloned()
 }
 
-unsafe extern "system" fn callback(event: Id, passed: i32, token: u64) {
-    if let Some(Entry { subject: Subject::Event(wait), .. }) = entry(Token(token)).as_deref() {
-        // SAFETY: the driver keeps the event alive during its callback.
-        Recorder.settle(Token(token), wait.meaning_of(unsafe { Handle::new(event) }, passed));
-    }
+fn settle(token: Token, status: i32) {
+    entry(token).and_then(|entry| entry.news.lock().unwrap().take()).map(|news| news.send(status));
 }
 
-impl Host for Recorder {
-    fn registrations(&self, context: u32) -> Vec<Token> {
-        ENTRIES.lock().unwrap().iter().filter(|(_, it)| it.context == context).map(|(&token, _)| Token(token)).collect()
-    }
+unsafe extern "system" fn callback(event: Id, passed: i32, token: u64) {
+    nesting::event_callback(token, passed, || {
+        if let Some(Entry { subject: Subject::Event(claim), .. }) = entry(Token(token)).as_deref() {
+            // SAFETY: the driver keeps the event alive during its callback.
+            settle(Token(token), handlers::hear(claim.event(), unsafe { Handle::new(event) }, passed));
+        }
+    });
+}
 
-    fn stage(&self, token: Token) -> Stage {
-        entry(token).map_or(Stage::Gone, |_| Stage::Current)
+impl Registrations for Recorder {
+    fn of_context(&self, serial: u32) -> Vec<Token> {
+        ENTRIES.lock().unwrap().iter().filter(|(_, it)| it.context == serial).map(|(&token, _)| Token(token)).collect()
     }
 
     fn inspect(&self, token: Token, look: &mut dyn FnMut(Registration)) {
         if let Some(entry) = entry(token) {
-            let is_waiting = entry.news.lock().unwrap().is_some();
-            look(Registration { subject: &entry.subject, is_waiting, is_native: false, runs_in_callback: false });
+            look(Registration {
+                subject: &entry.subject,
+                is_drivers: true,
+                runs_in_callback: false,
+                needs_object: false,
+            });
         }
+    }
+
+    fn is_ending(&self, _token: Token) -> bool {
+        false
+    }
+}
+
+impl Host for Recorder {
+    fn is_waiting(&self, token: Token) -> bool {
+        entry(token).is_some_and(|entry| entry.news.lock().unwrap().is_some())
+    }
+
+    fn is_native(&self, _token: Token) -> bool {
+        false
+    }
+
+    fn tell(&self, token: Token, status: i32, untold: Untold) {
+        if untold == Untold::All {
+            settle(token, status);
+        }
+    }
+
+    fn run_here(&self, token: Token, status: i32) {
+        settle(token, status);
+    }
+
+    fn await_told(&self) {}
+
+    fn cancel(&self, token: Token) {
+        let _dropped_without_the_lock = ENTRIES.lock().unwrap().remove(&token.0);
+    }
+
+    fn let_go(&self, keeper: Token, progress: Progress) -> bool {
+        PROGRESS.lock().unwrap().insert(keeper.0, progress);
+        true
     }
 
     fn event_callback(&self) -> EventCallback {
         callback
     }
 
-    fn settle(&self, token: Token, status: i32) {
-        entry(token).and_then(|entry| entry.news.lock().unwrap().take()).map(|news| news.send(status));
+    fn keep_callback(&self, _role: Role, _function: Word, _data: Word) -> Option<(Word, Token)> {
+        None
     }
 
-    fn settle_here(&self, token: Token, status: i32) {
-        self.settle(token, status);
+    fn set_event_callback(&self, _event: Id, _awaited: i32, _function: Word, _data: Word) -> Option<i32> {
+        None
     }
 
-    fn adopt_error_handler(&self, _notify: usize, _data: usize, _context: Option<(Id, u32)>) {}
-
-    fn cancel(&self, token: Token) {
-        let _dropped_without_the_lock = ENTRIES.lock().unwrap().remove(&token.0);
+    fn native_kernel(&self) -> Word {
+        0
     }
 
-    fn is_in_callback(&self) -> bool {
-        false
-    }
+    fn adopt_error_handler(&self, _notify: Word, _data: Word, _context: Option<(Id, u32)>) {}
 
     fn guard(&self, call: &mut dyn FnMut()) {
         call();
     }
-
-    fn await_settled(&self) {}
 
     fn adopt_thread(&self, _name: &'static str, _runs_handlers: bool) {}
 
@@ -150,6 +198,15 @@ impl Drop for Listener {
     fn drop(&mut self) {
         Recorder.cancel(self.0);
     }
+}
+
+pub fn record(event: Id) -> Arc<Event> {
+    events::find(event).expect("the ledger lacks the event")
+}
+
+pub fn hold(event: Id, token: Option<Token>) -> Claim {
+    // SAFETY: the event is not said to be lent.
+    unsafe { Claim::new(record(event), token, true, false) }.unwrap()
 }
 
 pub struct Rig {
@@ -179,18 +236,15 @@ impl Rig {
         event
     }
 
-    /// `queue` is 0 for a user event.
-    pub fn listen(&self, event: Id, queue: Id) -> Listener {
+    pub fn listen(&self, id: Id) -> Listener {
         static TOKENS: AtomicU64 = AtomicU64::new(1);
-        let (token, profile) = (Token(TOKENS.fetch_add(1, Relaxed)), contexts::profile(self.context));
+        let (token, event, (news, heard)) = (Token(TOKENS.fetch_add(1, Relaxed)), record(id), channel());
+        let (context, subject) = (event.context().serial, Subject::Event(hold(id, Some(token))));
+        ENTRIES.lock().unwrap().insert(token.0, Arc::new(Entry { context, subject, news: Mutex::new(Some(news)) }));
         // SAFETY: the test holds the event.
-        let target = Target { event: unsafe { Handle::new(event) }, queue, is_newest: false, awaited: 0 };
-        let (news, heard) = channel();
-        let subject = Subject::Event(EventWait::new(target.event, 0, profile.quirks, true).unwrap());
-        let entry = Entry { context: profile.serial, subject, news: Mutex::new(Some(news)) };
-        ENTRIES.lock().unwrap().insert(token.0, Arc::new(entry));
-        // SAFETY: the callback takes any token.
-        unsafe { events::listen(target, profile.quirks, token, callback) }.unwrap();
+        let (listened, late) = Plan::new(&event, 0, false).listen(&event, unsafe { Handle::new(id) }, token);
+        listened.unwrap();
+        late.inspect(|&status| settle(token, status));
         Listener(token, heard)
     }
 

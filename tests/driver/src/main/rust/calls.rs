@@ -11,11 +11,17 @@ pub enum Call {
     EventCallbackSet,
     StatusQuery,
     StatusQueryInCallback,
+    PendingQueryOnMakersThread,
+    Flush,
+    Finish,
+    Marker,
 }
 
-pub static COUNTS: [AtomicU64; 3] = [const { AtomicU64::new(0) }; 3];
+const KINDS: usize = Call::Marker as usize + 1;
+pub static COUNTS: [AtomicU64; KINDS] = [const { AtomicU64::new(0) }; KINDS];
 
 thread_local!(static IS_IN_CALLBACK: Cell<bool> = const { Cell::new(false) });
+thread_local!(pub static HAS_MADE_QUEUE: Cell<bool> = const { Cell::new(false) });
 
 impl Call {
     #[inline]
@@ -34,8 +40,11 @@ pub fn in_callback(callback: impl FnOnce()) {
 }
 
 #[inline]
-pub fn count_status_query() {
+pub fn count_status_query(is_pending: bool) {
     Call::StatusQuery.count();
+    if Setting::CountsCalls.is_on() && is_pending && HAS_MADE_QUEUE.get() {
+        Call::PendingQueryOnMakersThread.count();
+    }
     if Setting::CountsCalls.is_on() && IS_IN_CALLBACK.get() {
         Call::StatusQueryInCallback.count();
     }

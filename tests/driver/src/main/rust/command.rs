@@ -1,14 +1,16 @@
 //! Pending commands, of all queues, in the order they were enqueued.
 
 use crate::abi::{self, COMPLETE, FAILED_WAIT_LIST, Out, code, put};
+use crate::calls::Call;
 use crate::event::Event;
 use crate::object::{Handle, Held, Lock, Object, Raw, live};
 use crate::queue::Queue;
-use crate::script::{Job, Setting};
+use crate::script::{Job, Pose, Setting};
 use std::{mem, ptr};
 
 const MARKER: u32 = 0x11FE;
 const BARRIER: u32 = 0x1205;
+const MIGRATE_EXT: u32 = 0x4040;
 
 static PENDING: Lock<Vec<Command>> = Lock::new(Vec::new());
 
@@ -88,6 +90,12 @@ pub fn enqueue(queue: Raw<Queue>, command_type: u32, work: Option<Job>, tail: Ta
     let waits = unsafe { abi::list(waits, count as usize) };
     let waits = waits.iter().map(|&wait| Ok(live(wait)?.retain())).collect::<Result<Vec<_>, i32>>()?;
     let detail = (work.is_some() || !waits.is_empty()).then(|| Box::new(Detail { waits, work }));
+    if Pose::current() == Pose::Rusticl {
+        queue.state.lock().is_flushed = false;
+    }
+    if command_type == MARKER || command_type == BARRIER {
+        Call::Marker.count();
+    }
     let event = Object::of_command(queue, command_type);
     let held = if out.is_some() { event.retain() } else { Held(event) };
     put(out, event);
@@ -116,3 +124,17 @@ macro_rules! synchronisation {
     )*};
 }
 synchronisation!(clEnqueueMarkerWithWaitList = MARKER, clEnqueueBarrierWithWaitList = BARRIER);
+
+/// The one command of an extension. It moves nothing.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn clEnqueueMigrateMemObjectEXT(
+    queue: Raw<Queue>,
+    _buffer_count: u32,
+    _buffers: abi::Opaque,
+    _flags: u64,
+    count: u32,
+    waits: *const Raw<Event>,
+    out: Out<Handle<Event>>,
+) -> i32 {
+    code(|| enqueue(queue, MIGRATE_EXT, None, Tail(count, waits, out)))
+}

@@ -40,13 +40,27 @@ pub struct Event {
     queue: Option<Held<Queue>>,
     command_type: u32,
     callbacks: SmallVec<[Callback; 1]>,
+    /// AMD's reference to a user event that is not set.
+    own: Option<Held<Event>>,
 }
 
-kind!(Event, -58, clRetainEvent, clReleaseEvent, |_, _| ());
+kind!(Event, -58, clRetainEvent, clReleaseEvent, |_, _| (), fail_as_opencl_on_12_does);
+
+/// It fails a user event that is released unset, and calls back.
+fn fail_as_opencl_on_12_does(event: Handle<Event>) {
+    if Pose::current() == Pose::OpenClOn12 && event.status() > COMPLETE && event.is_user() && event.shown_count() == 1 {
+        event.retain().finish(-1);
+    }
+}
 
 impl Object<Event> {
     pub fn of_command(queue: Handle<Queue>, command_type: u32) -> Handle<Event> {
         Object::create(SUBMITTED, Event { queue: Some(queue.retain()), command_type, ..Event::default() })
+    }
+
+    fn shown_count(&'static self) -> i32 {
+        let counts_waits = matches!(Pose::current(), Pose::Unknown | Pose::Amd | Pose::Rusticl);
+        self.references() - if counts_waits { 0 } else { command::waits_for(self) as i32 }
     }
 
     pub fn is_user(&self) -> bool {
@@ -60,7 +74,7 @@ impl Held<Event> {
         let event = self.0;
         let mut state = event.state.lock();
         event.set_status(status);
-        let callbacks = mem::take(&mut state.callbacks);
+        let (callbacks, _own) = (mem::take(&mut state.callbacks), state.own.take());
         drop(state);
         let _alive = (Pose::current() != Pose::OpenClOn12).then_some(self);
         callbacks.iter().for_each(|callback| callback.fire(event, status));
@@ -102,7 +116,9 @@ extern "system" fn clSetEventCallback(raw: Raw<Event>, trigger: i32, function: O
 extern "system" fn clCreateUserEvent(context: Raw<Context>, error: Out<i32>) -> Raw<Event> {
     created(error, || {
         let context = Some(live(context)?.retain());
-        Ok(Object::create(SUBMITTED, Event { context, command_type: USER, ..Event::default() }))
+        let event = Object::create(SUBMITTED, Event { context, command_type: USER, ..Event::default() });
+        event.state.lock().own = (Pose::current() == Pose::Amd).then(|| event.retain());
+        Ok(event)
     })
 }
 
@@ -136,19 +152,22 @@ unsafe extern "system" fn clWaitForEvents(count: u32, events: *const Raw<Event>)
 
 info!(clGetEventInfo(event: Raw<Event>) |name, answer| match (live(event)?, name) {
     (event, 0x11D3 /* COMMAND_EXECUTION_STATUS */) => {
-        calls::count_status_query();
+        calls::count_status_query(event.status() > COMPLETE && !event.is_user());
         let hides_failure = Setting::QueriesOfFailuresSayZero.is_on() && !event.is_user();
         answer.of(if hides_failure { event.status().max(COMPLETE) } else { event.status() })
     }
     (event, 0x11D0 /* COMMAND_QUEUE */) => answer.of(handle(&event.state.lock().queue)),
     (event, 0x11D1 /* COMMAND_TYPE */) => answer.of(event.state.lock().command_type),
-    (event, 0x11D2 /* REFERENCE_COUNT */) => {
-        let hides_waits = matches!(Pose::current(), Pose::Pocl3 | Pose::Pocl7 | Pose::Nvidia | Pose::Intel);
-        let references = event.references();
-        answer.of(references - if hides_waits { command::waits_for(event) as i32 } else { 0 })
-    }
+    (event, 0x11D2 /* REFERENCE_COUNT */) => answer.of(event.shown_count()),
     (event, 0x11D4 /* CONTEXT */) => answer.of(event.state.lock().context()),
     _ => Err(INVALID_VALUE),
 });
 
-info!(clGetEventProfilingInfo(event: Raw<Event>) |_name, _answer| live(event).and(Err(PROFILING_INFO_NOT_AVAILABLE)));
+info!(clGetEventProfilingInfo(event: Raw<Event>) |_name, answer| match (live(event)?, Pose::current()) {
+    (_, Pose::Rusticl) => answer.of(0u64),
+    (event, pose) => {
+        let context = event.state.lock().context().filter(|_| pose == Pose::OpenClOn12);
+        context.inspect(|context| context.report_error(Some(b"no times\0"), false));
+        Err(PROFILING_INFO_NOT_AVAILABLE)
+    }
+});

@@ -23,6 +23,8 @@ mod process;
 mod program;
 mod queue;
 mod script;
+#[cfg(target_os = "linux")]
+mod spy;
 mod threads;
 mod transfer;
 mod unsupported;

@@ -1,6 +1,7 @@
 //! Command queues.
 
 use crate::abi::{COMPLETE, INVALID_VALUE, Opaque, Out, code, created, info};
+use crate::calls::{Call, HAS_MADE_QUEUE};
 use crate::command;
 use crate::context::Context;
 use crate::object::{Handle, Held, Object, Raw, handle, kind, live};
@@ -11,6 +12,8 @@ use crate::script::Pose;
 pub struct Queue {
     pub context: Option<Held<Context>>,
     properties: u64,
+    /// Nothing has been enqueued since the last flush. Kept only for Rusticl.
+    pub is_flushed: bool,
 }
 
 kind!(Queue, -36, clRetainCommandQueue, clReleaseCommandQueue, |_, _| (), finish_as_amd_does);
@@ -25,19 +28,26 @@ fn finish_as_amd_does(queue: Handle<Queue>) {
 
 #[unsafe(no_mangle)]
 extern "system" fn clCreateCommandQueue(raw: Raw<Context>, _: Opaque, properties: u64, error: Out<i32>) -> Raw<Queue> {
-    created(error, || Ok(Object::create(0, Queue { context: Some(live(raw)?.retain()), properties })))
+    HAS_MADE_QUEUE.set(true);
+    created(error, || {
+        Ok(Object::create(0, Queue { context: Some(live(raw)?.retain()), properties, is_flushed: false }))
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "system" fn clFlush(queue: Raw<Queue>) -> i32 {
-    code(|| live(queue).map(drop))
+    Call::Flush.count();
+    code(|| live(queue).map(|queue| queue.state.lock().is_flushed = Pose::current() == Pose::Rusticl))
 }
 
 /// Runs the queue's commands on the caller. Those behind an unset user event stay pending.
 #[unsafe(no_mangle)]
 pub extern "system" fn clFinish(queue: Raw<Queue>) -> i32 {
+    Call::Finish.count();
     code(|| {
-        command::take_ready(Some(live(queue)?)).into_iter().for_each(|command| command.run(COMPLETE));
+        if !live(queue)?.state.lock().is_flushed {
+            command::take_ready(queue).into_iter().for_each(|command| command.run(COMPLETE));
+        }
         Ok(())
     })
 }

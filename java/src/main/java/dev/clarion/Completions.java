@@ -1,7 +1,6 @@
 package dev.clarion;
 
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -17,24 +16,24 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.Collectors;
+import java.util.function.ToLongFunction;
+import org.lwjgl.clarion.Background;
 import org.lwjgl.clarion.Cancellable;
-import org.lwjgl.clarion.Holds;
 import org.lwjgl.clarion.Inbox;
 import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Threads;
+import org.lwjgl.clarion.Wire;
 
 /** Futures for one binding, whose events have the type {@code E}. {@link Futures} says what they promise. */
 final class Completions<E> {
     private static final Executor BUILDERS = builders();
-    /** Hears of events for executors that are no mailbox. Made with its thread when first needed. */
-    private static Inbox background;
 
     private final Adder<E> adder;
-    private final Function<E, Object> hold;
+    private final ToLongFunction<E> hold;
     private final IntFunction<Throwable> failureOf;
 
-    /** {@code hold} gives what {@link Holds#letGo} takes. */
-    Completions(Adder<E> adder, Function<E, Object> hold, IntFunction<Throwable> failureOf) {
+    /** {@code hold} gives what {@link Native#cancel} takes. */
+    Completions(Adder<E> adder, ToLongFunction<E> hold, IntFunction<Throwable> failureOf) {
         this.adder = adder;
         this.hold = hold;
         this.failureOf = failureOf;
@@ -64,11 +63,11 @@ final class Completions<E> {
         AtomicReference<Throwable> failure = new AtomicReference<>();
         Cancellable completion = new Cancellable(
                 (none, status) -> complete(future, program, failure.get()), () -> future.cancel(false));
-        boolean isExpected = executor instanceof Mailbox && ((Mailbox) executor).inbox.expect(completion);
+        long expected = executor instanceof Mailbox ? ((Mailbox) executor).inbox.expect(completion) : 0;
         CompletableFuture.supplyAsync(() -> build.apply(!future.isDone()), BUILDERS).whenComplete((failed, thrown) -> {
             failure.set(thrown != null ? thrown : failed);
-            if (isExpected) {
-                ((Mailbox) executor).inbox.fulfil(completion);
+            if (expected != 0) {
+                ((Mailbox) executor).inbox.fulfil(expected);
             } else {
                 hand(executor, completion);
             }
@@ -76,22 +75,16 @@ final class Completions<E> {
         return future;
     }
 
-    /** The message of a failure. */
-    static String describe(String what, int code, Collection<String> logs) {
-        return what + ": " + Native.errorName(code) + " (" + code + ")"
-                + logs.stream().map(log -> "\n" + log).collect(Collectors.joining());
-    }
-
     private <T> void completeAfter(List<E> all, Executor executor, CompletableFuture<T> future, T value) {
         Objects.requireNonNull(executor, "executor");
         AtomicInteger left = new AtomicInteger(Math.max(1, all.size()));
         int[] statuses = new int[Math.max(1, all.size())];
-        Object[] held = all.stream().map(hold).toArray();
+        long[] held = all.stream().mapToLong(hold).toArray();
         IntFunction<ObjIntConsumer<Object>> count = index -> (ended, status) -> {
             statuses[index] = status;
             if (left.decrementAndGet() == 0) {
                 complete(future, value, failure(Arrays.stream(statuses).filter(it -> it < 0).findFirst().orElse(0)));
-                Arrays.stream(held).forEach(Holds::letGo);
+                Arrays.stream(held).forEach(Native::cancel);
             }
         };
         Runnable cancel = () -> {
@@ -109,11 +102,11 @@ final class Completions<E> {
     private void watch(E event, Executor executor, ObjIntConsumer<Object> handler, Runnable cancel) {
         int error = executor instanceof Mailbox
                 ? adder.add(((Mailbox) executor).inbox, event, new Cancellable(handler, cancel))
-                : Inbox.CLOSED;
+                : Wire.CLOSED;
         ObjIntConsumer<Object> handOn = error == 0 ? null
                 : (ended, status) -> hand(executor, () -> handler.accept(ended, status));
-        if (error == Inbox.CLOSED) {
-            error = adder.add(background(), event, new Cancellable(handOn, cancel));
+        if (error == Wire.CLOSED) {
+            error = adder.add(Background.start(), event, new Cancellable(handOn, cancel));
         }
         if (error != 0) {
             handOn.accept(event, error);
@@ -138,27 +131,6 @@ final class Completions<E> {
         }
     }
 
-    static synchronized Inbox background() {
-        if (background == null) {
-            Inbox inbox = new Inbox(true);
-            Thread thread = new Thread(() -> serve(inbox), "Clarion futures");
-            thread.setDaemon(true);
-            thread.start();
-            background = inbox;
-        }
-        return background;
-    }
-
-    private static void serve(Inbox inbox) {
-        while (true) {
-            try {
-                inbox.drainUntil(null, Long.MAX_VALUE);
-            } catch (InterruptedException | OutOfMemoryError passing) {
-                // A stage's interrupt or a full heap must not leave every later future pending.
-            }
-        }
-    }
-
     private Throwable failure(int status) {
         return status < 0 ? failureOf.apply(status) : null;
     }
@@ -174,18 +146,14 @@ final class Completions<E> {
     /** Half of the cores, so that the game keeps the rest. Idle threads end. */
     private static Executor builders() {
         int count = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-        ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(count, count, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-            // Compilers recurse deeply, and a Java thread's usual stack is an eighth of a C program's.
-            Thread thread = new Thread(null, task, "Clarion builder", 8 << 20);
-            thread.setDaemon(true);
-            return thread;
-        });
+        // Compilers recurse deeply, and a Java thread's usual stack is an eighth of a C program's.
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(count, count, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
+                task -> Threads.make("Clarion builder", 8 << 20, task));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
 
-    /** Returns what {@link Inbox#add} does. */
+    /** Returns 0, {@link Wire#CLOSED} or the OpenCL error code. */
     interface Adder<E> {
         int add(Inbox inbox, E event, Cancellable handler);
     }

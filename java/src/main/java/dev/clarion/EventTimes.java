@@ -1,8 +1,8 @@
 package dev.clarion;
 
 import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.Wire;
 import org.lwjgl.opencl.CL10;
-import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.ClarionEvents;
 
@@ -15,10 +15,10 @@ public final class EventTimes {
     private final long[] times = new long[4];
     private final String whyNoTimes;
 
-    /** {@code isProfiled} is null if the queue has been released. */
-    EventTimes(int contextSerial, long event, boolean isOfCommand, Boolean isProfiled) {
-        status = Native.askStatus(contextSerial, event);
-        whyNoTimes = isOfCommand ? readTimes(contextSerial, event, isProfiled)
+    EventTimes(long event, int contextSerial) {
+        status = Native.eventStatus(event, contextSerial);
+        int description = Native.describeEvent(event, contextSerial);
+        whyNoTimes = (description & Wire.IS_COMMAND) != 0 ? readTimes(event, contextSerial, description)
                 : "it is a user event, or otherwise no command of a queue";
     }
 
@@ -31,9 +31,7 @@ public final class EventTimes {
      */
     public static EventTimes of(CLEvent event) {
         Halves.requireAlive(event);
-        CLCommandQueue queue = event.getCLCommandQueue();
-        return new EventTimes(ClarionEvents.contextSerial(event), ClarionEvents.address(event), queue != null,
-                queue != null && queue.isValid() ? (Boolean) Queues.isProfilingEnabled(queue) : null);
+        return new EventTimes(ClarionEvents.address(event), ClarionEvents.contextSerial(event));
     }
 
     /**
@@ -83,16 +81,17 @@ public final class EventTimes {
     }
 
     /** Returns null, or why there are none. */
-    private String readTimes(int contextSerial, long event, Boolean isProfiled) {
+    private String readTimes(long event, int contextSerial, int description) {
+        boolean hasQueue = (description & Wire.HAS_QUEUE) != 0;
         String noProfiling = "its queue has no profiling; create the queue with CL_QUEUE_PROFILING_ENABLE";
-        if (Boolean.FALSE.equals(isProfiled)) {
+        if (hasQueue && (description & Wire.IS_PROFILED) == 0) {
             return noProfiling;
         } else if (status != CL10.CL_COMPLETE) {
             return status < 0
                     ? "its command failed with " + Native.errorName(status) : "its command is not complete yet";
         }
-        int error = Native.eventTimes(contextSerial, event, times);
-        if (error == CL10.CL_PROFILING_INFO_NOT_AVAILABLE && isProfiled == null) {
+        int error = Native.eventTimes(event, contextSerial, times);
+        if (error == CL10.CL_PROFILING_INFO_NOT_AVAILABLE && !hasQueue) {
             return noProfiling;
         }
         return error == CL10.CL_SUCCESS ? null : "the driver answers " + Native.errorName(error);

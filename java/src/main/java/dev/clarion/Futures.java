@@ -27,8 +27,8 @@ import org.lwjgl.opencl.ClarionEvents;
  */
 public final class Futures {
     private static final Completions<CLEvent> EVENTS = new Completions<>(
-            (inbox, event, handler) -> ClarionEvents.add(inbox, event, handler, false),
-            event -> ClarionEvents.hold(event),
+            (inbox, event, handler) -> ClarionEvents.add(inbox, event, handler),
+            event -> ClarionEvents.hold(0, event),
             status -> new OpenCLFailure("The event failed", status, Collections.emptyList()));
 
     private Futures() {

@@ -2,6 +2,7 @@ package dev.clarion;
 
 import java.util.Collections;
 import java.util.Map;
+import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.Native;
 
 /** On LWJGL 3: work or a build that failed, or a call that the driver refused. The message includes any build logs. */
@@ -13,7 +14,7 @@ public final class HandleFailure extends RuntimeException {
     private final transient Map<Long, String> logs;
 
     HandleFailure(String what, int code, Map<Long, String> logs) {
-        super(Completions.describe(what, code, logs.values()));
+        super(Errors.describe(what, code, logs.values()));
         this.code = code;
         this.logs = Collections.unmodifiableMap(logs);
     }

@@ -20,8 +20,8 @@ import org.lwjgl.clarion.Wire;
  */
 public final class Handles {
     private static final Completions<Long> EVENTS = new Completions<>(
-            (inbox, event, handler) -> RawEvents.add(inbox, event, handler),
-            event -> RawEvents.hold(event),
+            (inbox, event, handler) -> RawEvents.add(inbox, event, handler, null),
+            event -> RawEvents.hold(0, event),
             status -> new HandleFailure("The event failed", status, Collections.emptyMap()));
 
     private Handles() {
@@ -82,7 +82,7 @@ public final class Handles {
     public static void keepAlive(long event, Object object) {
         Objects.requireNonNull(object, "object");
         Halves.requireOpenCl();
-        HandleFailure.check(RawEvents.add(Completions.background(), event, object));
+        HandleFailure.check(RawEvents.keepAlive(event, object));
     }
 
     /**
@@ -93,9 +93,7 @@ public final class Handles {
      */
     public static EventTimes times(long event) {
         check(event, "event");
-        long queue = Native.queueOfEvent(event);
-        long known = Native.describeQueue(queue);
-        return new EventTimes(0, event, queue != 0, known == 0 ? null : (known & Wire.QUEUE_IS_PROFILED) != 0);
+        return new EventTimes(event, 0);
     }
 
     /**
@@ -105,7 +103,7 @@ public final class Handles {
      * @return whether it was made so
      */
     public static boolean isOutOfOrder(long queue) {
-        return (describe(queue) & Wire.QUEUE_IS_IN_ORDER) == 0;
+        return (describe(queue) & Wire.IS_IN_ORDER) == 0;
     }
 
     /**
@@ -115,7 +113,7 @@ public final class Handles {
      * @return whether it was made with profiling
      */
     public static boolean isProfilingEnabled(long queue) {
-        return (describe(queue) & Wire.QUEUE_IS_PROFILED) != 0;
+        return (describe(queue) & Wire.IS_PROFILED) != 0;
     }
 
     /**
@@ -132,7 +130,7 @@ public final class Handles {
 
     private static long describe(long queue) {
         check(queue, "queue");
-        long description = Native.adoptQueue(queue);
+        long description = Native.describeQueue(queue);
         if (description == 0) {
             throw new IllegalArgumentException("The driver refuses the queue 0x" + Long.toHexString(queue));
         }

@@ -9,8 +9,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.ObjIntConsumer;
 import org.lwjgl.clarion.Inbox;
+import org.lwjgl.clarion.Native;
+import org.lwjgl.clarion.RawCaller;
 import org.lwjgl.clarion.RawEvents;
-import org.lwjgl.clarion.Tickets;
 import org.lwjgl.clarion.Wire;
 import org.lwjgl.opencl.CLContext;
 import org.lwjgl.opencl.CLEvent;
@@ -32,7 +33,7 @@ public final class Mailbox implements AutoCloseable, Executor {
     /** The {@linkplain #status status} of a ticket whose event has not ended. */
     public static final int PENDING = Wire.PENDING;
     /** The {@linkplain #status status} of a ticket that was forgotten or never issued, or whose mailbox has closed. */
-    public static final int STALE = Tickets.STALE;
+    public static final int STALE = Wire.STALE;
 
     final Inbox inbox;
 
@@ -57,7 +58,7 @@ public final class Mailbox implements AutoCloseable, Executor {
     public void onComplete(CLEvent event, ObjIntConsumer<CLEvent> handler) {
         Objects.requireNonNull(handler, "handler");
         Halves.requireUnreleased(event);
-        int error = ClarionEvents.add(inbox, event, handler, false);
+        int error = ClarionEvents.add(inbox, event, handler);
         if (error != 0) {
             requireOpen();
             Halves.requireUnreleased(event);
@@ -76,11 +77,9 @@ public final class Mailbox implements AutoCloseable, Executor {
      */
     public void onEvent(long event, EventHandler handler) {
         Objects.requireNonNull(handler, "handler");
-        if (inbox.rawCaller == null) {
-            Halves.requireOpenCl();
-            inbox.rawCaller = (target, ended, status) -> ((EventHandler) target).handle(ended, status);
-        }
-        int error = RawEvents.add(inbox, event, handler);
+        Halves.requireOpenCl();
+        RawCaller caller = (target, ended, status) -> ((EventHandler) target).handle(ended, status);
+        int error = RawEvents.add(inbox, event, handler, caller);
         if (error != 0) {
             requireOpen();
             HandleFailure.check(error);
@@ -100,7 +99,7 @@ public final class Mailbox implements AutoCloseable, Executor {
         }
         Halves.requireOpenCl();
         requireOpen();
-        ClarionEvents.route(context, inbox);
+        Native.route(inbox.id, context.getPointer());
     }
 
     /**
@@ -111,8 +110,8 @@ public final class Mailbox implements AutoCloseable, Executor {
      */
     public void unroute(CLContext context) {
         Halves.requireOpenCl();
-        if (ClarionEvents.isRoutedTo(context, inbox)) {
-            ClarionEvents.route(context, null);
+        if (context.isValid() && Native.routeOf(context.getPointer()) == inbox.id) {
+            Native.route(0, context.getPointer());
         }
     }
 
@@ -136,7 +135,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @return how many ran; 0 at once if another thread is draining
      */
     public int drain() {
-        return inbox.drain(false, 0);
+        return inbox.drain();
     }
 
     /**
@@ -147,7 +146,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @return how many ran
      */
     public int drainFor(long budget, TimeUnit unit) {
-        return inbox.drain(true, System.nanoTime() + nanos(budget, unit));
+        return inbox.drainFor(nanos(budget, unit));
     }
 
     /**
@@ -208,8 +207,8 @@ public final class Mailbox implements AutoCloseable, Executor {
 
     /**
      * Drops the handlers and tasks that are yet to run, cancels the futures and forgets the tickets. The device's work
-     * goes on. Routed handlers are not dropped, since the code that set them does not know of the mailbox. The mailbox
-     * stays open.
+     * goes on, and each dropped handler stays reachable until its work has ended. Routed handlers are not dropped, since
+     * the code that set them does not know of the mailbox. The mailbox stays open.
      */
     public void cancelPending() {
         inbox.cancelPending();
@@ -227,12 +226,12 @@ public final class Mailbox implements AutoCloseable, Executor {
     public long track(CLEvent event) {
         Halves.requireUnreleased(event);
         requireOpen();
-        long ticket = ClarionEvents.track(inbox, event);
+        long ticket = ClarionEvents.hold(inbox.id, event);
         if (ticket < 0) {
             Halves.requireUnreleased(event);
             OpenCLFailure.check((int) ticket);
         }
-        return issued(ticket);
+        return ticket;
     }
 
     /**
@@ -247,9 +246,9 @@ public final class Mailbox implements AutoCloseable, Executor {
     public long trackEvent(long event) {
         Halves.requireOpenCl();
         requireOpen();
-        long ticket = RawEvents.track(inbox, event);
+        long ticket = RawEvents.hold(inbox.id, event);
         HandleFailure.check((int) Math.min(ticket, 0));
-        return issued(ticket);
+        return ticket;
     }
 
     /**
@@ -259,7 +258,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @return {@link #PENDING}, {@code CL_COMPLETE}, a negative error, or {@link #STALE}
      */
     public int status(long ticket) {
-        return Tickets.status(ticket);
+        return Native.ticketStatus(ticket);
     }
 
     /**
@@ -268,7 +267,7 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @param ticket from {@link #track}
      */
     public void forget(long ticket) {
-        Tickets.forget(ticket);
+        Native.forgetTicket(ticket);
     }
 
     /**
@@ -287,18 +286,12 @@ public final class Mailbox implements AutoCloseable, Executor {
     /**
      * Waits for the work that is under way, runs its handlers, and frees the mailbox. Work that may be waiting for an
      * unset user event is {@linkplain #cancelPending cancelled} instead. Routed handlers that are still to come go back
-     * to the driver's thread. If another thread is draining, that one does all this. Closing again does nothing.
+     * to the driver's thread. If another thread is draining, that one does all this, and the caller waits for it.
+     * Closing again does nothing.
      */
     @Override
     public void close() {
         inbox.close();
-    }
-
-    private long issued(long ticket) {
-        if (inbox.isClosing()) {
-            forget(ticket);
-        }
-        return ticket;
     }
 
     private void requireOpen() {

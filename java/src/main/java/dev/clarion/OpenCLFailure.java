@@ -2,6 +2,7 @@ package dev.clarion;
 
 import java.util.Collection;
 import java.util.Collections;
+import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.opencl.OpenCLException;
 
@@ -15,7 +16,7 @@ public class OpenCLFailure extends OpenCLException {
     private final String errorName;
 
     OpenCLFailure(String what, int code, Collection<String> logs) {
-        super(Completions.describe(what, code, logs));
+        super(Errors.describe(what, code, logs));
         this.code = code;
         errorName = Native.errorName(code);
     }

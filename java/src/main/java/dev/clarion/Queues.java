@@ -1,5 +1,6 @@
 package dev.clarion;
 
+import org.lwjgl.clarion.Wire;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.ClarionEvents;
 
@@ -15,7 +16,7 @@ public final class Queues {
      * @return false also for null and for a queue that was released
      */
     public static boolean isOutOfOrder(CLCommandQueue queue) {
-        return isQueue(queue) && ClarionEvents.isOutOfOrder(queue);
+        return describe(queue) != 0 && (describe(queue) & Wire.IS_IN_ORDER) == 0;
     }
 
     /**
@@ -25,13 +26,14 @@ public final class Queues {
      * @return false also for null and for a queue that was released
      */
     public static boolean isProfilingEnabled(CLCommandQueue queue) {
-        return isQueue(queue) && ClarionEvents.isProfiled(queue);
+        return (describe(queue) & Wire.IS_PROFILED) != 0;
     }
 
-    private static boolean isQueue(CLCommandQueue queue) {
-        if (queue != null) {
-            Halves.requireOpenCl();
+    private static long describe(CLCommandQueue queue) {
+        if (queue == null) {
+            return 0;
         }
-        return queue != null;
+        Halves.requireOpenCl();
+        return ClarionEvents.describe(queue);
     }
 }

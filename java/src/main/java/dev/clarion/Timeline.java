@@ -2,6 +2,7 @@ package dev.clarion;
 
 import java.util.Objects;
 import org.lwjgl.clarion.Control;
+import org.lwjgl.clarion.Native;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.ClarionEvents;
 
@@ -23,7 +24,8 @@ public final class Timeline {
             throw new IllegalArgumentException("The queue has been released: " + queue);
         }
         Halves.requireOpenCl();
-        ClarionEvents.nameQueue(queue, name);
+        int serial = (int) (ClarionEvents.describe(queue) >>> Integer.SIZE);
+        Native.nameQueue(serial, name);
     }
 
     /** Ends one frame and begins the next. While no trace is being written, this only reads a flag. */

@@ -64,28 +64,32 @@ public final class ClarionFunctions implements FunctionProviderLocal, NativeReso
     @Override
     public synchronized long getFunctionAddress(ByteBuffer name) {
         if (!hasLookedUp) {
+            Native.useRawHandles();
             for (String needed : Native.functionNames().split(" ")) {
-                Native.rawEntryPoint(needed, stock.getFunctionAddress(needed), stock instanceof SharedLibrary);
+                Native.entryPoint(needed, stock.getFunctionAddress(needed), stock instanceof SharedLibrary);
             }
             hasLookedUp = true;
             Installation.isOpenCl3Loaded = true;
             FirstUse.note();
         }
-        return Native.rawEntryPoint(MemoryUtil.memASCII(MemoryUtil.memAddress(name)), stock.getFunctionAddress(name),
-                stock instanceof SharedLibrary);
+        return Native.entryPoint(text(name), stock.getFunctionAddress(name), stock instanceof SharedLibrary);
     }
 
-    /** An entry point leads to one address, so a function that is the platform's own stays as it is. */
     @Override
     public long getFunctionAddress(long platform, ByteBuffer name) {
-        long found = stock.getFunctionAddress(platform, name);
-        return found != 0 && found == stock.getFunctionAddress(name) ? getFunctionAddress(name) : found;
+        // The library's own address comes first, if it has one.
+        getFunctionAddress(name);
+        return Native.entryPoint(text(name), stock.getFunctionAddress(platform, name), false);
     }
 
     /** The library stays loaded, since Clarion's threads may still have events to release. */
     @Override
     public void free() {
         Installation.isOpenCl3Loaded = false;
+    }
+
+    private static String text(ByteBuffer name) {
+        return MemoryUtil.memASCII(MemoryUtil.memAddress(name));
     }
 
     private static void set(String name, Object value) throws ReflectiveOperationException {

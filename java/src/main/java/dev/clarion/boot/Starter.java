@@ -11,8 +11,6 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Puts the runtime into LWJGL's class loader, which by itself changes nothing in LWJGL. */
 final class Starter {
     private static final String SHARED = "org/lwjgl/clarion/";
-    /** The one class of the runtime that another extends, and so must be defined first. */
-    private static final String SUPERCLASS = SHARED + "Wait";
     /** Is defined last, so whoever finds it finds a runtime that works. */
     private static final String CONTROL = SHARED + "Control";
     /** The classes of the API that name LWJGL's types or the runtime's, superclasses first. */
@@ -60,7 +58,6 @@ final class Starter {
 
     private static void define(ClassLoader loader, Map<String, byte[]> runtime) {
         List<byte[]> shared = new ArrayList<>();
-        shared.add(runtime.remove(SUPERCLASS));
         byte[] control = runtime.remove(CONTROL);
         for (String name : new ArrayList<>(runtime.keySet())) {
             if (name.startsWith(SHARED)) {

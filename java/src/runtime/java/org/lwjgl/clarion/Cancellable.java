@@ -28,10 +28,14 @@ public final class Cancellable implements ObjIntConsumer<Object>, Runnable {
 
     /** Tells a handler or a task, if it wants to know. */
     static void cancel(Object handler) {
-        if (handler instanceof Cancellable) {
-            Dispatch.task(((Cancellable) handler).onCancel);
-        } else if (handler instanceof Future) {
-            Dispatch.task(() -> ((Future<?>) handler).cancel(false));
+        try {
+            if (handler instanceof Cancellable) {
+                ((Cancellable) handler).onCancel.run();
+            } else if (handler instanceof Future) {
+                ((Future<?>) handler).cancel(false);
+            }
+        } catch (Throwable thrown) {
+            Uncaught.reportQuietly(thrown);
         }
     }
 }

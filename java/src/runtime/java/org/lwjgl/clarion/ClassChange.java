@@ -76,14 +76,14 @@ final class ClassChange {
         String dotted = name.replace('/', '.');
         try {
             listen();
-            Installation.LOADER.loadClass(dotted);
+            Lwjgl.LOADER.loadClass(dotted);
             if (isOpen()) {
                 refuse(new IllegalStateException("it is too late for OpenCL, since " + dotted + " is loaded. Call "
                         + "Clarion.install() before that, or start Java with -javaagent:clarion.jar."
                         + aboutAotCache()));
             }
         } catch (ClassNotFoundException | RuntimeException | Error e) {
-            refuse(ClassEditor.mismatch(Installation.OPENCL, e));
+            refuse(ClassEditor.mismatch(Lwjgl.OPENCL, e));
         }
     }
 
@@ -123,7 +123,7 @@ final class ClassChange {
                 listen();
             }
         } catch (RuntimeException | Error e) {
-            refuse(ClassEditor.mismatch(Installation.OPENCL, e));
+            refuse(ClassEditor.mismatch(Lwjgl.OPENCL, e));
         }
         return changed == null ? null : changed.remove(wanted);
     }

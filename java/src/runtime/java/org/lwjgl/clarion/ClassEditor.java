@@ -44,7 +44,7 @@ final class ClassEditor {
     void defineWrappers(String name, byte[] stock) {
         byte[] wrappers = classes.remove(name.concat(WRAPPERS));
         if (wrappers != null) {
-            Native.define(Installation.LOADER, Native.callStockBodies(stock, wrappers));
+            Native.define(Lwjgl.LOADER, Native.callStockBodies(stock, wrappers));
         }
     }
 
@@ -52,14 +52,14 @@ final class ClassEditor {
     void defineHelpers(String anchor, String prefix) {
         // A stock class comes first, so that the loader defines the package as the jar asks.
         try {
-            Installation.LOADER.loadClass(anchor);
+            Lwjgl.LOADER.loadClass(anchor);
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(e.getMessage() + " is missing", e);
         }
-        synchronized (Installation.LOADER) {
+        synchronized (Lwjgl.LOADER) {
             for (String name : new ArrayList<>(classes.keySet())) {
                 if (name.startsWith(prefix.concat("Clarion"))) {
-                    Native.define(Installation.LOADER, classes.remove(name));
+                    Native.define(Lwjgl.LOADER, classes.remove(name));
                 }
             }
         }
@@ -67,7 +67,7 @@ final class ClassEditor {
 
     /** The class before any mod had changed it, if the loader shows that. */
     private static byte[] asInJar(String name, byte[] otherwise) {
-        try (InputStream in = Installation.LOADER.getResourceAsStream(name.concat(".class"))) {
+        try (InputStream in = Lwjgl.LOADER.getResourceAsStream(name.concat(".class"))) {
             if (in == null) {
                 return otherwise;
             }

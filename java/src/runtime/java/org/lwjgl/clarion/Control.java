@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
  */
 public final class Control {
     /** Rises whenever the API of one release can no longer use the runtime of another. */
-    public static final int REVISION = 2;
+    public static final int REVISION = 3;
 
     private Control() {
     }
@@ -25,7 +25,7 @@ public final class Control {
     /** Defines a class of the API in LWJGL's loader. */
     public static void lend(byte[] code) {
         try {
-            Native.define(Installation.LOADER, code);
+            Native.define(Lwjgl.LOADER, code);
         } catch (LinkageError notWanted) {
             // The loader has a class of that name already, or this one is for the other LWJGL.
         }
@@ -36,27 +36,19 @@ public final class Control {
     }
 
     public static long[] statistics() {
-        long[] numbers = Native.statistics();
-        numbers[Wire.BACKLOG] = Inbox.all().stream().mapToLong(Inbox::backlog).sum();
-        BriefLock.lock();
-        long[] ofMailboxes =
-                {Waits.registered, Waits.delivered, Waits.failed, Waits.threw, Waits.registered - Waits.ended};
-        BriefLock.unlock();
-        for (int column = 0; column < ofMailboxes.length; column++) {
-            numbers[Wire.FIRST_COUNT + Wire.EVENT * ofMailboxes.length + column] += ofMailboxes[column];
-        }
-        return numbers;
+        return Native.statistics();
     }
 
     public static synchronized void setDiagnostics(boolean on) {
+        Classes.initialize(Sites.class);
         Labels.followsObjects |= on;
         Labels.diagnosing = on;
         Native.setDiagnostics(on);
-        noteObservers();
     }
 
     /** {@code jarFinder} gives the jar of a class by its name. */
     public static synchronized void reportErrors(UnaryOperator<String> jarFinder) {
+        Classes.initialize(Sites.class);
         Labels.followsObjects = true;
         Errors.switchOn(jarFinder);
     }
@@ -74,54 +66,24 @@ public final class Control {
 
     public static void startTrace(String path) throws IOException {
         FirstUse.note();
-        beginTrace(path);
-    }
-
-    static synchronized void beginTrace(String path) throws IOException {
-        if (Labels.tracing) {
-            throw new IllegalStateException("A trace is already being written; call Clarion.stopTrace() first");
-        }
-        Labels.tracing = true;
-        try {
-            Native.startTrace(path);
-            noteObservers();
-        } catch (IllegalStateException e) {
-            Labels.tracing = false;
-            throw new IOException(e.getMessage(), e);
-        }
+        Tracing.start(path);
     }
 
     public static void stopTrace() throws IOException {
         FirstUse.note();
-        endTrace();
-    }
-
-    private static synchronized void endTrace() throws IOException {
-        try {
-            Native.stopTrace();
-        } catch (IllegalStateException e) {
-            throw new IOException(e.getMessage(), e);
-        } finally {
-            Labels.tracing = false;
-            noteObservers();
-        }
+        Tracing.stop();
     }
 
     public static long setNativeHook(int id, long function, long argument) {
-        long serial = Native.setNativeHook(id, function, argument);
-        noteObservers();
-        return serial;
+        return Native.setNativeHook(id, function, argument);
     }
 
     public static long setListener(int id, Object listener) {
-        long serial = Native.setListener(id, listener);
-        noteObservers();
-        return serial;
+        return Native.setListener(id, listener);
     }
 
     public static void clearHook(int id) {
         Native.clearHook(id);
-        noteObservers();
     }
 
     public static long[] getHook(int id) {
@@ -130,12 +92,5 @@ public final class Control {
 
     public static boolean isHookLive(long serial) {
         return Native.isHookLive(serial);
-    }
-
-    /** Not under this class's own lock, which {@link #endTrace} holds while a hook may be calling. */
-    private static void noteObservers() {
-        synchronized (Labels.class) {
-            Labels.isObserved = Native.isObserved();
-        }
     }
 }

@@ -1,13 +1,12 @@
 package org.lwjgl.clarion;
 
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
 import org.lwjgl.opencl.ClarionHandlers;
 import org.lwjgl.opengl.ClarionDebugOutput;
 
 /**
- * Where every callback enters Java, from Rust or from a mailbox. What a handler throws comes out of here only if the
- * stack is too full to report it, and then Rust has another thread do that.
+ * Where every callback enters Java from Rust. What a handler throws comes out of here only if the stack is too full to
+ * report it, and then Rust has another thread do that.
  */
 public final class Dispatch {
     private static final ThreadLocal<long[]> HOOK_RECORD = new ThreadLocal<>();
@@ -18,26 +17,11 @@ public final class Dispatch {
     /** Called from Rust, once. Returns the pages for Rust to fill. */
     static Object start(Object classes) {
         Native.startClock(System.nanoTime());
+        Native.useThreadGroup(Threads.GROUP);
+        Classes.initialize(Uncaught.class, Labels.class, Messages.class, Sleepers.class, Threads.Flag.class);
         Installation.start(classes);
         ForeignCrossing.start();
         return Slots.PAGES;
-    }
-
-    /** Registers on an event, and runs the handler if the event has ended. Returns the OpenCL error code. */
-    public static int watchEvent(
-            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited) {
-        long envelope = Native.watchEvent(token, tag, event, context, queue, isNewest, awaited);
-        if ((envelope & Wire.LATE) == 0) {
-            return (int) (envelope >> 32);
-        }
-        long began = (envelope & Wire.LATE_AND_OBSERVED) == 0 ? 0 : Native.entering(envelope);
-        int result = Wire.THREW;
-        try {
-            result = event(envelope);
-        } finally {
-            Native.ranLate(token, (int) (envelope >> 32), began, result);
-        }
-        return 0;
     }
 
     /** Called from Rust. Returns what {@link Wire#RETURNED} describes. */
@@ -46,62 +30,20 @@ public final class Dispatch {
         Object[] page = Slots.page(index);
         int place = Slots.place(index);
         Object handler = page[place];
-        Object event = page[place + 1];
         int result = Wire.RETURNED;
+        Thread poser = null;
         try {
-            result |= prepare(handler);
-            if (Sweeper.first != null && (int) (envelope >> 32) <= 0) {
-                letGoOfEndedTransfers(event);
-            }
-            ClarionHandlers.event(handler, event, (int) (envelope >> 32));
+            poser = poserFor(envelope);
+            result |= prepare(handler, poser);
+            ClarionHandlers.event(handler, page[place + 1], (int) (envelope >> 32));
             return result;
         } catch (Throwable thrown) {
-            return result | report(thrown);
+            return result | Uncaught.report(thrown);
         } finally {
             page[place] = null;
             page[place + 1] = null;
+            endPose(poser);
         }
-    }
-
-    /** Runs a handler in a drain. Returns what {@link Wire#RETURNED} describes. */
-    @SuppressWarnings("unchecked")
-    static int handler(Wait wait, RawCaller rawCaller) {
-        try {
-            if (wait.isRouted) {
-                ClarionHandlers.event(wait.handler, wait.event.object, wait.status);
-            } else if (wait.event.object != null || wait.handler instanceof Cancellable) {
-                ((ObjIntConsumer<Object>) wait.handler).accept(wait.event.object, wait.status);
-            } else if (rawCaller != null) {
-                rawCaller.call(wait.handler, wait.event.address, wait.status);
-            }
-            return Wire.RETURNED;
-        } catch (Throwable thrown) {
-            return Wire.RETURNED | reportQuietly(thrown);
-        }
-    }
-
-    static void task(Runnable task) {
-        try {
-            task.run();
-        } catch (Throwable thrown) {
-            reportQuietly(thrown);
-        }
-    }
-
-    /** Gives a routed handler the driver's own callback. False if it has run here, since its event had ended. */
-    static boolean leaveToDriver(Wait wait) {
-        Source source = wait.source;
-        if (!wait.isHeard() && !Native.isGone(source.contextSerial, wait.event.address)) {
-            long token = Tokens.take();
-            Slots.put(token, wait.handler, wait.event.object);
-            int tag = Wire.KEEPS_EVENT | Labels.ofSite(wait.handler);
-            if (watchEvent(token, tag, wait.event.address, source.context, source.queue, false, 0) == 0) {
-                return true;
-            }
-        }
-        wait.status = wait.status <= 0 ? wait.status : Native.askStatus(source.contextSerial, wait.event.address);
-        handler(wait, null);
-        return false;
     }
 
     /** For an FFM stub, where an exception would end the process. */
@@ -123,63 +65,92 @@ public final class Dispatch {
 
     /** Also called from Rust, on another thread than the one that threw. */
     static void reportFor(Thread thread, Throwable thrown) {
-        Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
-        // A thread that has ended has none.
-        (handler == null ? Thread.currentThread().getThreadGroup() : handler).uncaughtException(thread, thrown);
+        Uncaught.reportFor(thread, thrown);
     }
 
     /** Called from Rust for all but events. {@code head} holds the operation and a slot's index. */
     static int call(long head, long a, long b, long c, long d) {
         int operation = (int) (head >> 32);
-        int result = Wire.RETURNED;
-        try {
-            if (operation == Wire.ADOPT_THREAD) {
-                Thread.currentThread().setContextClassLoader(FirstUse.contextLoader);
-            } else if (operation == Wire.WAKE) {
-                Inbox.wake((int) a);
-            } else if (operation == Wire.NOTE_SITE) {
-                Errors.noteSite(b);
-            } else if (operation == Wire.FIND_SITE) {
-                result |= Labels.ofCaller(a != 0) << Wire.LABEL_SHIFT;
-            } else if (operation == Wire.REPORT_ERROR) {
-                Errors.reportFromRust(Messages.text(a), b);
-            } else if (operation == Wire.NAME_THREAD) {
-                Native.openFeed(Thread.currentThread().getName());
-            } else {
-                Object[] page = Slots.page((int) head);
-                int place = Slots.place((int) head);
-                Object handler = page[place];
-                Object subject = page[place + 1];
-                if (operation <= Wire.NATIVE_KERNEL) {
-                    page[place] = null;
-                    page[place + 1] = null;
-                }
-                result |= prepare(handler);
-                invoke(operation, handler, subject, a, b, c, d);
+        int index = (int) head & Wire.INDEX_MASK;
+        if (operation == Wire.WAKE) {
+            Sleepers.wake((int) a);
+        } else if (operation == Wire.TELL_CANCELLED) {
+            Cancellable.cancel(Slots.page(index)[Slots.place(index)]);
+        } else if (operation >= Wire.ALL_ENDED_UP_TO) {
+            ((HostMemory) Slots.page(index)[Slots.place(index) + 1]).hear(operation, a);
+        } else if (operation <= Wire.GL_DEBUG_AMD || operation == Wire.TELL_LISTENER) {
+            return callHandler(head, a, b, c, d);
+        } else {
+            try {
+                return Wire.RETURNED | serve(operation, a, b);
+            } catch (Throwable thrown) {
+                return Wire.RETURNED | Uncaught.report(thrown);
             }
+        }
+        return Wire.RETURNED;
+    }
+
+    private static int serve(int operation, long a, long b) {
+        if (operation == Wire.ADOPT_THREAD) {
+            Thread.currentThread().setContextClassLoader(FirstUse.contextLoader);
+        } else if (operation == Wire.NOTE_SITE) {
+            Errors.noteSite(b);
+        } else if (operation == Wire.REPORT_ERROR) {
+            Errors.reportFromRust(Messages.text(a), b);
+        } else if (operation == Wire.NAME_THREAD) {
+            Native.openFeed(Thread.currentThread().getName());
+        }
+        return operation == Wire.FIND_SITE ? Labels.ofCaller(a != 0) << Wire.LABEL_SHIFT : 0;
+    }
+
+    private static int callHandler(long head, long a, long b, long c, long d) {
+        int operation = (int) (head >> 32);
+        int result = Wire.RETURNED;
+        Thread poser = null;
+        try {
+            Object[] page = Slots.page((int) head & Wire.INDEX_MASK);
+            int place = Slots.place((int) head);
+            Object handler = page[place];
+            Object subject = page[place + 1];
+            if (operation <= Wire.NATIVE_KERNEL) {
+                page[place] = null;
+                page[place + 1] = null;
+            }
+            poser = poserFor(head);
+            result |= prepare(handler, poser);
+            invoke(operation, handler, subject, a, b, c, d);
             return result;
         } catch (Throwable thrown) {
-            return result | report(thrown);
+            return result | Uncaught.report(thrown);
+        } finally {
+            endPose(poser);
         }
     }
 
-    /** Comes before every handler. Returns the bits that name it in a trace. */
-    private static int prepare(Object handler) {
-        ForeignCrossing.count();
-        // A driver's thread lasts, and one handler's interrupt must not fail the blocking calls of all later ones.
-        if (Thread.currentThread().isInterrupted() && Native.isOwnThread()) {
-            Thread.interrupted();
-        }
-        return Labels.ofClass(handler);
+    /** The current thread, if Clarion has attached it and this is its outermost handler. */
+    private static Thread poserFor(long flags) {
+        return (flags & Wire.ON_OWN_THREAD) != 0 && Thread.currentThread().isDaemon() ? Thread.currentThread() : null;
     }
 
-    private static void letGoOfEndedTransfers(Object event) {
+    /** Comes before every handler, which is not skipped if this fails. Returns the bits that name it in a trace. */
+    private static int prepare(Object handler, Thread poser) {
         try {
-            if (ClarionHandlers.isOfCommand(event)) {
-                Transfers.lookInCallback(event);
+            if (poser != null) {
+                // A driver's thread lasts, and one handler's interrupt must not fail the blocking calls of later ones.
+                Thread.interrupted();
+                // LWJGL attaches no daemons, so a plain thread that its handler starts keeps the JVM alive.
+                Threads.poseAsDaemon(poser, false);
             }
-        } catch (VirtualMachineError noRoom) {
-            // The handler may need less, and a later look finds what is left.
+            ForeignCrossing.count();
+            return Labels.ofClass(handler);
+        } catch (Throwable dispensable) {
+            return 0;
+        }
+    }
+
+    private static void endPose(Thread poser) {
+        if (poser != null) {
+            Threads.poseAsDaemon(poser, true);
         }
     }
 
@@ -232,29 +203,5 @@ public final class Dispatch {
         record[5] = nanos;
         record[6] = correlation;
         ((Consumer<long[]>) listener).accept(record);
-    }
-
-    private static int report(Throwable thrown) {
-        try {
-            reportFor(Thread.currentThread(), thrown);
-        } catch (StackOverflowError noRoom) {
-            throw Dispatch.<RuntimeException>unchecked(thrown);
-        } catch (Throwable ignored) {
-            // The JVM, too, ignores what an uncaught-exception handler throws.
-        }
-        return Wire.THREW;
-    }
-
-    private static int reportQuietly(Throwable thrown) {
-        try {
-            return report(thrown);
-        } catch (Throwable unreported) {
-            return Wire.THREW;
-        }
-    }
-
-    @SuppressWarnings("unchecked")
-    private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
-        throw (T) thrown;
     }
 }

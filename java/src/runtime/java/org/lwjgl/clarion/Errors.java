@@ -1,5 +1,6 @@
 package org.lwjgl.clarion;
 
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
@@ -29,6 +30,13 @@ public final class Errors {
             report(Native.errorName(code) + " in " + function, "");
         }
         return code;
+    }
+
+    /** The message of a failure that the API throws. */
+    public static String describe(String what, int code, Collection<String> logs) {
+        StringBuilder message = new StringBuilder(what + ": " + Native.errorName(code) + " (" + code + ")");
+        logs.forEach(log -> message.append('\n').append(log));
+        return message.toString();
     }
 
     public static void report(String heading, String detail) {

@@ -9,7 +9,7 @@ public final class FirstUse {
     private static final AtomicReference<Supplier<String>> TRACE = new AtomicReference<>();
 
     /** For the drivers' threads. */
-    static volatile ClassLoader contextLoader = Installation.LOADER;
+    static volatile ClassLoader contextLoader = Lwjgl.LOADER;
     private static volatile boolean hasCome;
 
     private FirstUse() {
@@ -18,7 +18,7 @@ public final class FirstUse {
     /** For a thread of the game's. */
     public static void note() {
         ClassLoader current = Thread.currentThread().getContextClassLoader();
-        if (contextLoader == Installation.LOADER && current != contextLoader && seesThisLwjgl(current)) {
+        if (contextLoader == Lwjgl.LOADER && current != contextLoader && seesThisLwjgl(current)) {
             contextLoader = current;
         }
         hasCome = true;
@@ -36,7 +36,7 @@ public final class FirstUse {
         Supplier<String> file = TRACE.getAndSet(null);
         try {
             if (file != null) {
-                Control.beginTrace(file.get());
+                Tracing.start(file.get());
             }
         } catch (IOException | IllegalStateException e) {
             System.err.println("Clarion: " + e.getMessage());
@@ -47,7 +47,7 @@ public final class FirstUse {
     private static boolean seesThisLwjgl(ClassLoader loader) {
         try {
             return loader != null
-                    && loader.loadClass(Installation.current.anchor).getClassLoader() == Installation.LOADER;
+                    && loader.loadClass(Lwjgl.anchor).getClassLoader() == Lwjgl.LOADER;
         } catch (ClassNotFoundException | RuntimeException | LinkageError unseen) {
             return false;
         }

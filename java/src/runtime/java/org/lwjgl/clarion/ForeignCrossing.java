@@ -37,9 +37,7 @@ final class ForeignCrossing implements Runnable {
 
     static void count() {
         if (COUNTDOWN.get() > 0 && COUNTDOWN.decrementAndGet() == 0) {
-            Thread maker = new Thread(new ForeignCrossing(), "Clarion linker");
-            maker.setDaemon(true);
-            maker.start();
+            Threads.make("Clarion linker", 0, new ForeignCrossing()).start();
         }
     }
 

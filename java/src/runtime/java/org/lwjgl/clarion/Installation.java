@@ -7,11 +7,10 @@ import java.util.Map;
  * {@code IllegalStateException} whose message has the cause and the remedy.
  */
 public final class Installation {
-    public static final String OPENCL = "OpenCL";
-    public static final String OPENGL = "OpenGL";
-    /** Stock classes that are harmless to load, by which LWJGL 2 and LWJGL 3's OpenCL module are found. */
-    public static final String ANCHOR = "org.lwjgl.opengl.OpenGLException";
-    public static final String ANCHOR_3 = "org.lwjgl.opencl.CLEventCallbackI";
+    public static final String OPENCL = Lwjgl.OPENCL;
+    public static final String OPENGL = Lwjgl.OPENGL;
+    public static final String ANCHOR = Lwjgl.ANCHOR;
+    public static final String ANCHOR_3 = Lwjgl.ANCHOR_3;
     /** The classes that OpenCL's half changes in LWJGL 2. None is loaded ahead of its use. */
     public static final String OPENCL_CLASSES =
             "CL CL10 CL11 CL12 APPLESetMemObjectDestructor EXTDeviceFission CallbackUtil CLObjectRegistry";
@@ -20,7 +19,6 @@ public final class Installation {
     /** Is wrapped only under the agent's option {@code errors}: a game loads it before a mod can install Clarion. */
     public static final String GL_CONTEXT = "org/lwjgl/opengl/GLContext";
 
-    static final ClassLoader LOADER = Installation.class.getClassLoader();
     /** Set before {@link Control} is defined. */
     static Installation current;
 
@@ -32,7 +30,6 @@ public final class Installation {
     /** Rises and falls with LWJGL 3's {@code CL.create} and {@code CL.destroy}, if they pass through Clarion. */
     public static volatile boolean isOpenCl3Loaded;
 
-    final String anchor;
     private final ClassEditor editor;
     private final ClassChange openCl;
     /** LWJGL 3 was in use before Clarion came, and has been given other functions. */
@@ -41,7 +38,7 @@ public final class Installation {
 
     /** {@code classes} are the rest of the runtime, by their names. */
     private Installation(Map<String, byte[]> classes) {
-        anchor = !defines(OPENCL_ANCHOR) && defines(ANCHOR_3) ? ANCHOR_3 : ANCHOR;
+        Lwjgl.anchor = !defines(OPENCL_ANCHOR) && defines(ANCHOR_3) ? ANCHOR_3 : ANCHOR;
         editor = new ClassEditor(classes, isLwjgl3() ? FOR_3 : "");
         openCl = isLwjgl3() ? new ClassChange(editor, ANCHOR_3, OPENCL_PACKAGE, "CL")
                 : new ClassChange(editor, OPENCL_ANCHOR, OPENCL_PACKAGE, OPENCL_CLASSES.split(" "));
@@ -58,7 +55,7 @@ public final class Installation {
     }
 
     private boolean isLwjgl3() {
-        return anchor.equals(ANCHOR_3);
+        return Lwjgl.anchor.equals(ANCHOR_3);
     }
 
     public boolean isInstalled(String half) {
@@ -118,7 +115,7 @@ public final class Installation {
     private void takeOver() {
         try {
             editor.defineHelpers(ANCHOR_3, OPENCL_PACKAGE);
-            LOADER.loadClass("org.lwjgl.opencl.ClarionFunctions").getMethod("takeOver").invoke(null);
+            Lwjgl.LOADER.loadClass("org.lwjgl.opencl.ClarionFunctions").getMethod("takeOver").invoke(null);
             hasTakenOver = true;
         } catch (ReflectiveOperationException | LinkageError e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
@@ -144,13 +141,13 @@ public final class Installation {
 
     private static boolean defines(String name) {
         try {
-            return LOADER.loadClass(name).getClassLoader() == LOADER;
+            return Lwjgl.LOADER.loadClass(name).getClassLoader() == Lwjgl.LOADER;
         } catch (ClassNotFoundException absent) {
             return false;
         }
     }
 
     private static Class<?> load(String simpleName) throws ClassNotFoundException {
-        return LOADER.loadClass("org.lwjgl.opengl.".concat(simpleName));
+        return Lwjgl.LOADER.loadClass("org.lwjgl.opengl.".concat(simpleName));
     }
 }

@@ -7,18 +7,12 @@ import java.util.Map;
 public final class Labels extends ClassValue<Integer> {
     static volatile boolean tracing;
     static volatile boolean diagnosing;
-    /** Whether one of those is on, or a hook is set. */
-    static volatile boolean isObserved;
     static volatile boolean followsObjects;
 
     private static final Labels CLASSES = new Labels();
     private static final Map<String, Integer> TEXTS = new HashMap<>();
 
     private Labels() {
-    }
-
-    public static boolean isDiagnosing() {
-        return diagnosing;
     }
 
     /** Whether objects' lives are or were followed, for diagnostics or for errors. */

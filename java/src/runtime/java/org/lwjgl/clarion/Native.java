@@ -5,6 +5,12 @@ package org.lwjgl.clarion;
 public final class Native {
     // Defines a class, also in a sealed package.
     public static native void define(Object loader, byte[] code);
+    // Does what `setAccessible` does, also where modules forbid that.
+    public static native void open(Object member);
+    // Collects even under `-XX:+DisableExplicitGC`.
+    public static native void collectGarbage();
+    // Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
+    public static native void setHelper(Class<?> owner, String descriptor, Object helper);
     public static native boolean isInitialized(Class<?> loaded);
     // Switches the calls of `Installation.loading`.
     public static native void listenForClasses(boolean on);
@@ -16,9 +22,9 @@ public final class Native {
     public static native void bindOpenGl(Class<?> khr, Class<?> arb, Class<?> amd, Class<?> callbackUtil);
 
     public static native void useStubs(long event, long call);
-    public static native boolean isOwnThread();
+    // For the threads that Clarion attaches.
+    public static native void useThreadGroup(Object group);
     public static native long reserve();
-    public static native void reserveMany(long[] into);
     // For every kind but events. A held callback is not delivered before `linked`.
     public static native void arm(long token, int tag, long object, long context, boolean held);
     public static native void replaced(long token);
@@ -29,18 +35,11 @@ public final class Native {
     public static native long debugTrampoline(int extension);
     // `function` is the current context's `glDebugMessageCallback`, or a twin.
     public static native void setDebugCallback(long function, long callback, long data);
-    // The queue is 0 for a user event. Returns the OpenCL error code as an envelope's status; or an envelope with the
-    // flag `LATE`, for the caller to run and then pass to `ranLate`.
-    public static native long watchEvent(
-            long token, int tag, long event, long context, long queue, boolean isNewest, int awaited);
-    public static native void ranLate(long token, int status, long began, int result);
-    // The slots of the event handlers that are running, on all threads.
-    public static native long[] runningSlots();
     // Lets a link's callback through. If it came early, it is delivered here.
     public static native void linked(long token, Object subject, long program);
     // Returns the OpenCL error code. `pairs` has the address and the size of each buffer.
     public static native int enqueueKernel(
-            long token, long context, long queue, long[] pairs, int count, int waitCount, long waits, long event);
+            long token, long queue, long[] pairs, int count, int waitCount, long waits, long event);
     public static native java.nio.ByteBuffer kernelBuffer(long block, int index);
     public static native long printfHandler(long context);
     public static native void setPrintfHandler(long context, long token);
@@ -48,114 +47,95 @@ public final class Native {
     public static native int text(long message, char[] into, int room);
     public static native byte[] details(long message);
 
-    // The OpenCL functions that Clarion itself calls, with spaces between them.
+    // Comes before the first `entryPoint`, for a binding that has no objects.
+    public static native void useRawHandles();
+    // The OpenCL functions that Clarion calls and LWJGL may not look up, with spaces between them.
     public static native String functionNames();
-    // The address that LWJGL is to call in place of the one that it found.
-    public static native long entryPoint(String name, long found);
+    // The address that LWJGL is to call in place of the one that it found, in the OpenCL library or elsewhere.
+    public static native long entryPoint(String name, long found, boolean isOfLibrary);
     // Comes before the OpenCL library is loaded, which may take signals.
     public static native void enterDriver();
     public static native void leaveDriver();
-    // Releases the game's last reference to an event of no queue. Returns the OpenCL error code.
-    public static native int releaseUserEvent(long event);
-    // Has this thread's next transfer ask for an event, if it does not block and the game asks for none.
-    public static native void wantTransferEvent();
-    // That event, which Java owns from here on; 0 if none was wanted.
-    public static native long takeTransferEvent();
-    // Enqueues and flushes a marker, and returns its event for Java to own; 0 if that cannot be done now.
-    public static native long mark(long queue, int queueSerial);
-    // Replaces the helper that a class of LWJGL's keeps in its field `util`. JNI does not mind that it is final.
-    public static native void setHelper(Class<?> owner, String descriptor, Object helper);
-    public static native void addUnclaimedEvent(long context, long queue, long event, long order);
-    // The event's order; 0 if it is not unclaimed.
-    public static native long claimEvent(long context, long queue, long event);
+    // For a driver that has started without Clarion, and may have taken signals.
+    public static native void catchUpWithDriver();
     // Of a context that the game holds.
     public static native int contextSerial(long context);
-    // Whether the object ended with the context of this serial, and only its answers are left.
-    public static native boolean isGone(int serial, long object);
+    // Of a queue that the game holds: its serial in the high half, and two flags. 0 if the driver refuses it.
+    public static native long describeQueue(long queue);
+    // Whether an event or a program ended with the context of this serial, and only its answers are left.
+    public static native boolean isGone(long object, int serial);
     // A query about an object that may be gone. Returns the OpenCL error code.
     public static native int ask(
-            int serial, long object, int topic, long device, int name, int room, long value, long size);
-    // Fills in the queued, submitted, start and end times. Returns the OpenCL error code.
-    public static native int eventTimes(int serial, long event, long[] into);
+            long object, int serial, int topic, long device, int name, int room, long value, long size);
+    // Has the slot of this token told how far the queue's transfers have got.
+    public static native void keepTransfers(long queue, long token);
+    // Has the driver call back for this thread's next transfer that does not block.
+    public static native void watchNextTransfer();
+    // The number of the transfer that this thread has just enqueued with this event or 0, negated if it is watched.
+    public static native long latestTransfer(long event);
+    // Does nothing to a queue that the game has released, or if the driver would block.
+    public static native void flush(long queue);
     // Returns the OpenCL error code. The next four take a program that this has retained.
     public static native int retainProgram(long program);
+    // Builds for all of its devices, as a call of the game's.
     public static native int buildProgram(long program, String options);
     public static native long[] programDevices(long program);
     public static native String buildLog(long program, long device);
     public static native void releaseProgram(long program);
     public static native String errorName(int code);
 
-    public static native int openMailbox();
-    // Two longs: how many envelopes were ever accepted, and how many of those were no hints.
-    public static native java.nio.ByteBuffer mailCounts(int id);
-    public static native int takeMail(int id, long[] into, int most);
-    public static native void deliver(long envelope);
+    public static native int openMailbox(boolean isInBackground);
+    // False if the mailbox is closing. A task that is not due waits for `fulfil`.
+    public static native boolean addTask(int id, long token, boolean isDue);
+    public static native void fulfil(int id, long token);
+    public static native long pending(int id);
+    // The next envelope of the drain at this depth, or 0. `result` is that of the one before, or 0 to begin. Once the
+    // time that is left is negative, nothing more is given out.
+    public static native long nextMail(int id, int depth, int result, long nanosLeft);
+    public static native void deliver(int id, int depth);
     // Has the next mail or news wake the mailbox's sleepers.
     public static native void announceSleep(int id);
-    public static native void closeMailbox(int id);
+    // Sees to it that there will be news of each queue. False if there is some already.
+    public static native boolean prepareSleep(int id);
+    // Whether anything there will end without a user event being set.
+    public static native boolean hasWorkUnderWay(int id);
+    // Cancels the handlers and tasks, and forgets the tickets. True if the background mailbox has been given any.
+    public static native boolean cancelPending(int id, int background);
+    // From here on it takes nothing more from the game.
+    public static native void beginClosing(int id);
+    public static native void giveRoutedBack(int id);
+    // From here on it takes nothing at all.
+    public static native void endClosing(int id);
     public static native void freeMailbox(int id);
     // The mailbox 0 is none.
     public static native void route(int id, long context);
+    public static native int routeOf(long context);
     public static native void routeHandler(int id, long token);
-    public static native void removeRoutesTo(int id);
-    // The queue's serial in the high half, and the `QUEUE_` flags; 0 if the game has released it.
-    public static native long describeQueue(long queue);
-    // Replaces the addresses of events with their statuses, up to the first that has not ended. Returns how many have.
-    public static native int askStatuses(int contextSerial, long[] events, int count);
-    public static native int askStatus(int contextSerial, long event);
-    // False if that must wait, because the driver would block on an unset user event.
-    public static native boolean flush(long queue, int queueSerial, boolean others);
-    // Does nothing if that might block on an unset user event, or inside a callback.
-    public static native void finish(long queue, int queueSerial);
-    // One long, which rises whenever a command may be waiting for an unset user event.
-    public static native java.nio.ByteBuffer waitClock();
-    // A command of the queue may wait for an unset user event if the clock read more than this after its enqueue.
-    public static native long gatedSince(int queueSerial);
-    // Likewise for a user event that nobody can set any more, which the queue waits for directly; -1 if there is none.
-    public static native long strandedSince(int queueSerial);
-    // Like `gatedSince`, for an event of no known queue, which may be an unset user event itself.
-    public static native boolean mayBeGated(int contextSerial, long event);
-    // Returns the OpenCL error code.
-    public static native int witness(
-            long token, int tag, long event, long context, int contextSerial, long queue, int mailbox);
-    // Takes over the game's last reference to an event, until `letGo`.
-    public static native void adopt(long token, long event, long context);
-    // Keeps an event alive until `letGo`. Returns the OpenCL error code.
-    public static native int hold(long token, long event, long context, int contextSerial);
-    // Frees a witness or a hold.
-    public static native void letGo(long token);
-    public static native void letGoOfAll(long[] tokens, int count);
-    // Releases the references that Java took over from the game.
-    public static native void releaseEvents(long[] events, int count);
-    public static native java.nio.ByteBuffer slotPage(int number);
-    // Tells the observers that Java is about to run the handler of a witness or a late callback. Returns the time.
-    public static native long entering(long envelope);
-    public static native void left(long envelope, long began, int result);
 
-    // Like `entryPoint`. A game may start again with a provider of its own, whose functions lead to the entry points
-    // that it had before. So only a library's address replaces an earlier one.
-    public static native long rawEntryPoint(String name, long found, boolean isOfLibrary);
-    // For a driver that has started without Clarion, and may have taken signals.
-    public static native void catchUpWithDriver();
-    // Ints, by the hash of an event's address.
-    public static native java.nio.ByteBuffer eventHints();
-    public static native java.nio.ByteBuffer eventRecords(int page);
-    // The place of the event's record, or the OpenCL error code. If the record does not show the event, the caller
-    // must end a mark of it.
-    public static native int findEvent(long event);
-    // The context of the event at this place, its serial, the queue, and what `describeQueue` would say.
-    public static native long[] describeEvent(int place);
-    public static native void unmarkEvents(long[] places, int count);
-    // 0 if it has none, or the driver does not answer.
-    public static native long queueOfEvent(long event);
-    // Like `describeQueue`, also for a queue that is older than Clarion.
-    public static native long adoptQueue(long queue);
+    // Registers a stock handler, and runs it if the event has reached the status. Returns the OpenCL error code.
+    public static native int setEventCallback(long token, int tag, long event, int serial, int access, int awaited);
+    // Adds a handler to a mailbox, or with the tag `PARKED` any object. Returns 0, `CLOSED` or the OpenCL error code.
+    public static native int addWait(int id, long token, int tag, long event, int serial, int access);
+    // Makes the token a ticket; or with the mailbox 0 a hold, which `cancel` ends. Returns the OpenCL error code.
+    public static native int hold(int id, long token, long event, int serial, int access);
+    public static native int ticketStatus(long ticket);
+    public static native void forgetTicket(long ticket);
+    // Whether a slot keeps the event of this object alive; or with `inHandler`, for a handler that has begun.
+    public static native boolean isKept(Object object, long event, int serial, boolean inHandler);
+    // The execution status, or the error of asking for it.
+    public static native int eventStatus(long event, int serial);
+    // Fills in the queued, submitted, start and end times. Returns the OpenCL error code.
+    public static native int eventTimes(long event, int serial, long[] into);
+    // What `describeQueue` says of its queue, and two more flags.
+    public static native int describeEvent(long event, int serial);
+    // The game has been given an event that has no Java object yet.
+    public static native void announceEvent(long event);
+    // True, once, for such an event of this queue.
+    public static native boolean claimEvent(long event, long queue);
 
     public static native void startClock(long javaNanos);
     public static native long now();
     public static native long[] statistics();
-    // Whether a hook, the timeline or diagnostics are on.
-    public static native boolean isObserved();
     public static native void setDiagnostics(boolean on);
     public static native int label(String name);
     public static native void startTrace(String path);
@@ -167,10 +147,10 @@ public final class Native {
     public static native void reportErrors();
     // `frames` has one on each line.
     public static native void reportError(String heading, String detail, String frames);
-    public static native void reportLeak(String what, String frame);
-    public static native void withdrawLeak(String what, String frame);
-    public static native void noteMade(long object);
-    public static native void noteReleased(long object, String kind);
+    // LWJGL is about to release an object with its parent. Returns what `withdrawLeak` takes, or -1.
+    public static native int reportLeak(long object);
+    public static native void noteLastRelease(long object);
+    public static native void withdrawLeak(int sort);
     public static native long setNativeHook(int id, long function, long argument);
     public static native long setListener(int id, Object listener);
     public static native void clearHook(int id);

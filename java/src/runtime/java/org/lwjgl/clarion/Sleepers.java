@@ -2,74 +2,71 @@ package org.lwjgl.clarion;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /** The threads that wait for a mailbox. One joins, then looks for work once more, and only then sleeps. */
 final class Sleepers {
-    /** Guarded by the lock. A thread that is woken is taken off. */
-    private final List<Thread> threads = new ArrayList<>();
+    /** By the mailbox's id. */
+    private static final Map<Integer, Sleepers> OPEN = new ConcurrentHashMap<>();
 
-    void join() {
-        BriefLock.lock();
-        try {
-            threads.add(Thread.currentThread());
-        } finally {
-            BriefLock.unlock();
+    /** A thread that is woken is taken off. */
+    private final List<Thread> threads = new ArrayList<>();
+    private volatile boolean mayHaveAny;
+
+    private Sleepers() {
+    }
+
+    static Sleepers open(int mailbox) {
+        Sleepers sleepers = new Sleepers();
+        OPEN.put(mailbox, sleepers);
+        return sleepers;
+    }
+
+    static void close(int mailbox) {
+        OPEN.remove(mailbox);
+    }
+
+    static void wake(int mailbox) {
+        Sleepers sleepers = OPEN.get(mailbox);
+        if (sleepers != null) {
+            sleepers.wake();
         }
+    }
+
+    synchronized void join() {
+        mayHaveAny = true;
+        threads.add(Thread.currentThread());
     }
 
     /** Returns at once if the thread has been woken since it joined: a handler may have used up that unpark. */
     void sleep(long nanos) {
-        if (has(false)) {
+        if (hasCurrentThread()) {
             LockSupport.parkNanos(this, nanos);
         }
     }
 
-    void leave() {
-        has(true);
+    synchronized void leave() {
+        threads.remove(Thread.currentThread());
     }
 
     void wake() {
-        BriefLock.lock();
-        unlockAndWake();
-    }
-
-    /** Leaves the lock, and then wakes them all. */
-    void unlockAndWake() {
-        if (threads.isEmpty()) {
-            BriefLock.unlock();
-        } else {
-            unlockAndUnpark();
+        if (mayHaveAny) {
+            wakeAll();
         }
     }
 
-    private void unlockAndUnpark() {
-        Thread only = null;
-        List<Thread> several = null;
-        try {
-            // One is the usual case, and makes no garbage.
-            if (threads.size() == 1) {
-                only = threads.remove(0);
-            } else {
-                several = new ArrayList<>(threads);
-                threads.clear();
-            }
-        } finally {
-            BriefLock.unlock();
-        }
-        if (only != null) {
-            LockSupport.unpark(only);
-        } else {
-            several.forEach(LockSupport::unpark);
-        }
+    private synchronized boolean hasCurrentThread() {
+        return threads.contains(Thread.currentThread());
     }
 
-    private boolean has(boolean removes) {
-        BriefLock.lock();
-        try {
-            return removes ? threads.remove(Thread.currentThread()) : threads.contains(Thread.currentThread());
-        } finally {
-            BriefLock.unlock();
+    /** The list changes last, so that whatever is thrown leaves each thread to a later call. */
+    private synchronized void wakeAll() {
+        for (int index = 0; index < threads.size(); index++) {
+            LockSupport.unpark(threads.get(index));
         }
+        threads.clear();
+        mayHaveAny = false;
     }
 }

@@ -5,12 +5,22 @@ public final class Slots {
     /** Rust makes a page before it hands out a token of it. */
     static final Object[][] PAGES = new Object[Wire.PAGE_COUNT][];
 
+    /** Beside those, made as needed: the raw handle that a handler will be given. */
+    private static final long[][] HANDLES = new long[Wire.PAGE_COUNT][];
+
     private static volatile int fence;
 
     private Slots() {
     }
 
-    public static void put(long token, Object handler, Object subject) {
+    /** Reserves a slot. Its token must be passed to one native that arms it. */
+    public static long take(Object handler, Object subject) {
+        long token = Native.reserve();
+        put(token, handler, subject);
+        return token;
+    }
+
+    private static void put(long token, Object handler, Object subject) {
         Object[] page = page((int) token);
         int place = place((int) token);
         page[place] = handler;
@@ -30,44 +40,38 @@ public final class Slots {
     }
 
     /** Keeps host memory reachable for as long as the context's error handler is. */
-    public static void parkWithContext(Object memory, long context) {
-        park(memory, Wire.CONTEXT_ERROR, context, context);
+    public static long parkWithContext(Object memory, long context) {
+        return park(memory, Wire.CONTEXT_ERROR, context, context);
     }
 
-    /** Whether a stock handler that is running, on any thread, was given this event. */
-    public static boolean isInHandler(Object event) {
-        for (long index : Native.runningSlots()) {
-            if (page((int) index)[place((int) index) + 1] == event) {
-                return true;
-            }
-        }
-        return false;
+    static void setHandle(long token, long handle) {
+        long[] page = HANDLES[pageNumber((int) token)];
+        (page != null ? page : makeHandles(pageNumber((int) token)))[place((int) token) / 2] = handle;
     }
 
-    /** Frees a hold or a witness. */
-    static void letGo(long token) {
-        put(token, null, null);
-        Native.letGo(token);
+    static long handle(int index) {
+        return HANDLES[pageNumber(index)][place(index) / 2];
     }
 
-    static void letGo(long[] tokens, int count) {
-        for (int index = 0; index < count; index++) {
-            put(tokens[index], null, null);
+    private static synchronized long[] makeHandles(int number) {
+        if (HANDLES[number] == null) {
+            HANDLES[number] = new long[Wire.PAGE_SIZE];
         }
-        if (count > 0) {
-            Native.letGoOfAll(tokens, count);
-        }
+        return HANDLES[number];
     }
 
     private static long park(Object memory, int kind, long object, long context) {
-        long token = Tokens.take();
-        put(token, null, memory);
+        long token = take(null, memory);
         Native.arm(token, kind | Wire.PARKED, object, context, false);
         return token;
     }
 
     static Object[] page(int index) {
-        return PAGES[index >>> Integer.numberOfTrailingZeros(Wire.PAGE_SIZE)];
+        return PAGES[pageNumber(index)];
+    }
+
+    private static int pageNumber(int index) {
+        return index >>> Integer.numberOfTrailingZeros(Wire.PAGE_SIZE);
     }
 
     /** Where in its page the slot's handler lies. The subject follows it. */
@@ -76,7 +80,7 @@ public final class Slots {
     }
 
     /** Orders the plain accesses before it against those after it. Java 8 has no public way but this. */
-    static int fence() {
+    private static int fence() {
         fence = 0;
         return fence;
     }

@@ -19,41 +19,49 @@ public final class Wire {
     public static final int NOTE_SITE = 12;
     public static final int REPORT_ERROR = 13;
     public static final int FIND_SITE = 14;
+    public static final int TELL_CANCELLED = 15;
+    // News of a queue's transfers, with one of their numbers.
+    public static final int ALL_ENDED_UP_TO = 16;
+    public static final int ONE_ENDED = 17;
+    public static final int STRANDED_AFTER = 18;
     // OpenGL's three extensions for debug output.
     public static final int GL_KHR = 0;
     public static final int GL_ARB = 1;
     public static final int GL_AMD = 2;
-    public static final int WITNESS = 8;
-    public static final int PARKED = 24;
-    public static final int HINTS = 128;
-    public static final int OF_HANDLER = 256;
-    public static final int IS_LATECOMER = 512;
-    public static final int KEEPS_EVENT = 1024;
-    public static final int SITE_SHIFT = 11;
+    // Parts of a tag.
+    public static final int PARKED = 48;
+    public static final int SITE_SHIFT = 8;
     public static final int PAGE_SIZE = 4096;
     public static final int PAGE_COUNT = 16384;
-    public static final int SLOT_BYTES = 64;
-    public static final int NOTE_OFFSET = 8;
-    // The status of a witness whose event has not ended.
+    // Why an event that is passed in is alive: the game's count says so; a handler has it; or it is a raw handle.
+    public static final int IS_COUNTED = 0;
+    public static final int IS_LENT = 1;
+    public static final int IS_RAW = 2;
+    public static final int IS_NOT_ALIVE = 3;
+    // What adding to a mailbox gives once that is closing. No OpenCL error is positive.
+    public static final int CLOSED = 1;
+    // What any registration gives if the ledger lacks an event that is counted.
+    public static final int UNKNOWN = 2;
+    // What a ticket's status can be, beside its event's outcome.
     public static final int PENDING = 1;
-    // An envelope: the status in the high half; in the low half the slot's index and these flags.
+    public static final int STALE = 2;
+    // An envelope: the status in the high half; in the low half the slot's index and these.
     public static final int INDEX_MASK = 0x3FFFFFF;
-    // See `Native.watchEvent`.
-    public static final int LATE = 0x8000000;
-    public static final int LATE_AND_OBSERVED = 0x10000000;
-    // In a mailbox: the envelope is nothing to run, and only names a witness that has heard of its event.
-    public static final int HINT = 0x20000000;
-    // The most events that are asked after, or envelopes taken, in one call.
-    public static final int BATCH = 256;
-    // What `Native.describeQueue` says.
-    public static final int QUEUE_IS_IN_ORDER = 1;
-    public static final int QUEUE_IS_PROFILED = 2;
-    public static final int QUEUE_HIDES_FAILURE = 4;
-    public static final int QUEUE_RUNS_IN_FLUSH = 8;
-    public static final int QUEUE_ANSWERS_IN_CALLBACKS = 16;
-    public static final int QUEUE_LOCKS_EVENTS = 32;
-    public static final int QUEUE_TAKES_MARKERS = 64;
-    public static final int QUEUE_DROPS_COMMANDS = 128;
+    // The thread is in the JVM only because Clarion attached it. The head of a call has this flag too.
+    public static final int ON_OWN_THREAD = 0x4000000;
+    // What a drain is to do with the slot.
+    public static final int ACTION_MASK = 0x38000000;
+    public static final int RUN_WAIT = 0x8000000;
+    public static final int RUN_ROUTED = 0x10000000;
+    public static final int RUN_TASK = 0x18000000;
+    public static final int DROP = 0x20000000;
+    public static final int DELIVER = 0x28000000;
+    // What `Native.describeQueue` and `describeEvent` say.
+    public static final int IS_IN_ORDER = 1;
+    public static final int IS_PROFILED = 2;
+    // The event is of a command, whose queue may be known too.
+    public static final int IS_COMMAND = 4;
+    public static final int HAS_QUEUE = 8;
     // The layout of `Native.statistics`: these three, five counts for each kind, and the percentiles.
     public static final int ATTACHED_THREADS = 0;
     public static final int BACKLOG = 1;
@@ -69,21 +77,6 @@ public final class Wire {
     public static final int ASK_PROFILING = 1;
     public static final int ASK_PROGRAM = 2;
     public static final int ASK_BUILD = 3;
-    // The low bits of an order, which count commands between two ticks of the wait clock.
-    public static final int COMMAND_BITS = 20;
-    // The records of raw events, in longs.
-    public static final int RECORD_PAGE_SIZE = 4096;
-    public static final int RECORD_LONGS = 7;
-    public static final int RECORD_EVENT = 0;
-    public static final int RECORD_ORDER = 1;
-    public static final int RECORD_ORIGIN = 2;
-    public static final int RECORD_MARKS = 3;
-    public static final int RECORD_SUCCESSOR = 4;
-    public static final int HASH_FACTOR_HIGH = 0x9E3779B9;
-    public static final int HASH_FACTOR_LOW = 0x7F4A7C15;
-    public static final int HINT_BITS = 15;
-    // How many tokens `Native.reserveMany` fills in.
-    public static final int TOKENS_AT_ONCE = 64;
 
     private Wire() {
     }

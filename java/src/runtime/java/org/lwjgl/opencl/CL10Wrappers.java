@@ -6,13 +6,16 @@ import java.nio.IntBuffer;
 import org.lwjgl.BufferChecks;
 import org.lwjgl.MemoryUtil;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.clarion.Labels;
+import org.lwjgl.clarion.Classes;
 import org.lwjgl.clarion.Native;
-import org.lwjgl.clarion.Transfers;
 import org.lwjgl.clarion.Wire;
 
 /** See {@link CLWrappers}. */
 final class CL10Wrappers {
+    static {
+        Classes.initialize(ClarionCounts.class);
+    }
+
     private CL10Wrappers() {
     }
 
@@ -114,9 +117,8 @@ final class CL10Wrappers {
         if (event != null) {
             BufferChecks.checkBuffer(event, 1);
         }
-        CLContext context = queue.getParent();
-        int error = Native.enqueueKernel(ClarionCall.token(kernel, null, context), context.getPointerUnsafe(),
-                queueAddress, pairs, buffers == null ? 0 : buffers.length, waitList == null ? 0 : waitList.remaining(),
+        int error = Native.enqueueKernel(ClarionCall.token(kernel, null, queue.getParent()), queueAddress,
+                pairs, buffers == null ? 0 : buffers.length, waitList == null ? 0 : waitList.remaining(),
                 MemoryUtil.getAddressSafe(waitList), MemoryUtil.getAddressSafe(event));
         if (error == CL10.CL_SUCCESS) {
             queue.registerCLEvent(event);
@@ -130,66 +132,19 @@ final class CL10Wrappers {
 
     static void clEnqueue$before(CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        ClarionHostMemory.beforeTransfer(queue, blocking, host, waitList, event);
+        ClarionHostMemory.beforeTransfer(queue, blocking, host, event);
     }
 
     static int clEnqueue$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, waitList, event);
-    }
-
-    // After each of these the game may know that a transfer has ended.
-
-    static int clFinish(CLCommandQueue queue) {
-        Transfers transfers = queue.isValid() ? queue.getCLEventRegistry().transfers : null;
-        long finishing = transfers == null ? 0 : transfers.finishing();
-        int error = CL10.clFinish(queue);
-        if (transfers != null && error == CL10.CL_SUCCESS) {
-            transfers.finished(finishing);
-        }
-        return afterWaiting(error);
-    }
-
-    static int clWaitForEvents(PointerBuffer events) {
-        return afterWaiting(CL10.clWaitForEvents(events));
-    }
-
-    static ByteBuffer clEnqueueMapBuffer(CLCommandQueue queue, CLMem buffer, int blocking, long flags,
-            long offset, long size, PointerBuffer waitList, PointerBuffer event, IntBuffer error) {
-        ByteBuffer mapped =
-                CL10.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, waitList, event, error);
-        Transfers.look();
-        return ClarionLives.mapped(buffer, mapped);
-    }
-
-    static ByteBuffer clEnqueueMapImage(CLCommandQueue queue, CLMem image, int blocking, long flags,
-            PointerBuffer origin, PointerBuffer region, PointerBuffer rowPitch, PointerBuffer slicePitch,
-            PointerBuffer waitList, PointerBuffer event, IntBuffer error) {
-        ByteBuffer mapped = CL10.clEnqueueMapImage(
-                queue, image, blocking, flags, origin, region, rowPitch, slicePitch, waitList, event, error);
-        Transfers.look();
-        return ClarionLives.mapped(image, mapped);
-    }
-
-    static int clEnqueueUnmapMemObject(
-            CLCommandQueue queue, CLMem memory, ByteBuffer region, PointerBuffer waitList, PointerBuffer event) {
-        int error = CL10.clEnqueueUnmapMemObject(queue, memory, region, waitList, event);
-        if (error == CL10.CL_SUCCESS && Labels.followsObjects()) {
-            ClarionLives.unmapped(memory, region);
-        }
-        return error;
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
     }
 
     // A handler that runs after its context has ended may be given an event or a program that is gone.
 
     static int clGetEventInfo(CLEvent event, int name, ByteBuffer value, PointerBuffer size) {
-        int error = event.isValid() ? CL10.clGetEventInfo(event, name, value, size)
+        return event.isValid() ? CL10.clGetEventInfo(event, name, value, size)
                 : ClarionAnswers.ask(event, Wire.ASK_EVENT, 0, name, value, size);
-        boolean isStatus = name == CL10.CL_EVENT_COMMAND_EXECUTION_STATUS && error == CL10.CL_SUCCESS && value != null;
-        if (isStatus && value.remaining() >= Integer.BYTES && value.getInt(value.position()) <= CL10.CL_COMPLETE) {
-            Transfers.look();
-        }
-        return error;
     }
 
     static int clGetEventProfilingInfo(CLEvent event, int name, ByteBuffer value, PointerBuffer size) {
@@ -199,9 +154,9 @@ final class CL10Wrappers {
 
     static int clWaitForEvents(CLEvent event) {
         if (!ClarionAnswers.isGone(event)) {
-            return afterWaiting(CL10.clWaitForEvents(event));
+            return CL10.clWaitForEvents(event);
         }
-        return ClarionEvents.status(event) == CL10.CL_COMPLETE
+        return Native.eventStatus(event.getPointerUnsafe(), ClarionEvents.contextSerial(event)) == CL10.CL_COMPLETE
                 ? CL10.CL_SUCCESS : CL11.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     }
 
@@ -237,11 +192,6 @@ final class CL10Wrappers {
 
     static CLKernel clCreateKernel(CLProgram program, CharSequence name, IntBuffer error) {
         return ClarionAnswers.isGone(program) ? noKernel(program, error) : CL10.clCreateKernel(program, name, error);
-    }
-
-    private static int afterWaiting(int error) {
-        Transfers.look();
-        return error;
     }
 
     private static CLKernel noKernel(CLProgram program, IntBuffer error) {

@@ -11,12 +11,12 @@ final class CL11Wrappers {
 
     static void clEnqueue$before(CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        ClarionHostMemory.beforeTransfer(queue, blocking, host, waitList, event);
+        ClarionHostMemory.beforeTransfer(queue, blocking, host, event);
     }
 
     static int clEnqueue$after(int error, CLCommandQueue queue, CLMem memory, int blocking,
             Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, waitList, event);
+        return ClarionHostMemory.afterTransfer(error, queue, blocking, host, event);
     }
 
     static int clSetEventCallback(CLEvent event, int awaited, CLEventCallback handler) {

@@ -4,7 +4,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import org.lwjgl.LWJGLException;
 import org.lwjgl.LWJGLUtil;
+import org.lwjgl.clarion.Classes;
+import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.FirstUse;
+import org.lwjgl.clarion.HostMemory;
 import org.lwjgl.clarion.Native;
 
 /**
@@ -35,6 +38,7 @@ final class CLWrappers {
         } finally {
             Native.leaveDriver();
         }
+        Classes.initialize(HostMemory.class, ClarionCall.class, ClarionLives.class, Errors.class);
         // These classes may be loaded before Clarion is installed, but cannot have been used.
         Native.setHelper(CLMem.class, "Lorg/lwjgl/opencl/CLMem$CLMemUtil;", new ClarionMemInfo());
         if (LWJGLUtil.DEBUG) {
@@ -46,11 +50,11 @@ final class CLWrappers {
     static long getFunctionAddress(String name) {
         if (!hasLookedUp && CL.isCreated()) {
             for (String needed : Native.functionNames().split(" ")) {
-                Native.entryPoint(needed, CL.getFunctionAddress(needed));
+                Native.entryPoint(needed, CL.getFunctionAddress(needed), true);
             }
             hasLookedUp = true;
         }
-        return Native.entryPoint(name, CL.getFunctionAddress(name));
+        return Native.entryPoint(name, CL.getFunctionAddress(name), true);
     }
 
     /** LWJGL looks only for {@code libOpenCL.so}, which comes with development packages that players lack. */

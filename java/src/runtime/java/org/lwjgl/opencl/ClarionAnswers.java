@@ -17,7 +17,7 @@ final class ClarionAnswers {
     }
 
     static boolean isGone(CLObjectChild<CLContext> object) {
-        return !object.isValid() && Native.isGone(serial(object), object.getPointerUnsafe());
+        return !object.isValid() && Native.isGone(object.getPointerUnsafe(), serial(object));
     }
 
     /** A {@code clGet*Info} of the game's, with LWJGL's checks. The driver answers unless the object is gone. */
@@ -36,7 +36,7 @@ final class ClarionAnswers {
         if (size != null) {
             BufferChecks.checkBuffer(size, 1);
         }
-        return Native.ask(serial(object), object.getPointerUnsafe(), topic, device, name,
+        return Native.ask(object.getPointerUnsafe(), serial(object), topic, device, name,
                 value == null ? 0 : value.remaining(), MemoryUtil.getAddressSafe(value),
                 MemoryUtil.getAddressSafe(size));
     }

@@ -6,7 +6,6 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
-import org.lwjgl.clarion.Tokens;
 import org.lwjgl.clarion.Wire;
 
 /**
@@ -72,9 +71,8 @@ final class ClarionCall {
     }
 
     private long arm() {
-        token = Tokens.take();
-        Slots.put(token, handler, subject);
         int tag = kindOf(handler) | Labels.ofSite(handler);
+        token = Slots.take(handler, subject);
         Native.arm(token, tag, address(subject), address(context), handler instanceof CLLinkProgramCallback);
         return token;
     }

@@ -1,14 +1,9 @@
 package org.lwjgl.opencl;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.lwjgl.BufferChecks;
-import org.lwjgl.clarion.BriefLock;
 import org.lwjgl.clarion.Labels;
-import org.lwjgl.clarion.Leftovers;
 import org.lwjgl.clarion.Native;
-import org.lwjgl.clarion.Tracked;
-import org.lwjgl.clarion.Transfers;
 
 /**
  * Retains and releases every kind of object, from any thread. LWJGL releases an object's children with it, so a release
@@ -26,12 +21,6 @@ enum ClarionCounts {
     DEVICE("device", CLCapabilities.clRetainDevice, CLCapabilities.clReleaseDevice, CL10.CL_INVALID_DEVICE),
     EXT_DEVICE("device", CLCapabilities.clRetainDeviceEXT, CLCapabilities.clReleaseDeviceEXT, CL10.CL_INVALID_DEVICE);
 
-    /**
-     * The objects whose last release is under way. As on stock they are valid until it returns, since handlers that run
-     * inside it may look them up. Guarded by the lock.
-     */
-    private static final List<CLObject> ENDING = new ArrayList<>();
-
     private final String noun;
     private final long retainFunction;
     private final long releaseFunction;
@@ -48,19 +37,14 @@ enum ClarionCounts {
     int retain(CLObjectChild<?> object) {
         BufferChecks.checkFunctionAddress(retainFunction);
         int error = call(retainFunction, object.getPointer());
-        if (error == CL10.CL_SUCCESS) {
-            if (!object.isValid()) {
-                ClarionLives.addressIsTaken(object.getPointerUnsafe());
-            }
-            BriefLock.lock();
-            try {
+        if (error == CL10.CL_SUCCESS && !isRootDevice(object)) {
+            CLObjectRegistry<CLObjectChild<?>> registry = registryOf(object);
+            synchronized (registry) {
                 boolean wasValid = object.isValid();
                 object.retain();
                 if (!wasValid && this != CONTEXT) {
-                    registryOf(object).revive(object);
+                    registry.registerObject(object);
                 }
-            } finally {
-                BriefLock.unlock();
             }
         }
         return error;
@@ -76,72 +60,44 @@ enum ClarionCounts {
 
     private int countOff(CLObjectChild<?> object) {
         BufferChecks.checkFunctionAddress(releaseFunction);
-        int references;
-        Tracked takenOver = null;
-        BriefLock.lock();
-        try {
-            references = object.getReferenceCount();
-            if (references > 1 || isRootDevice(object)) {
-                object.release();
-            } else if (references < 1 || this != EVENT && indexInEnding(object) >= 0) {
-                return invalid;
-            } else if (this == EVENT) {
-                takenOver = countOffLast(object);
-            } else {
-                ENDING.add(object);
-            }
-        } finally {
-            BriefLock.unlock();
-        }
-        if (references > 1 || isRootDevice(object)) {
+        if (isRootDevice(object)) {
             return call(releaseFunction, object.getPointerUnsafe());
+        } else if (object.getPointerUnsafe() == 0) {
+            return invalid;
         }
-        return this == EVENT ? endEvent((CLEvent) object, takenOver) : end(object);
+        CLObjectRegistry<?> registry = registryOf(object);
+        boolean isEnding;
+        synchronized (registry) {
+            int references = object.getReferenceCount();
+            isEnding = references == 1 && this != EVENT;
+            if (references < 1 || isEnding && indexOf(object, registry.ending) >= 0) {
+                return invalid;
+            } else if (isEnding) {
+                registry.ending.add(object);
+            } else {
+                object.release();
+            }
+        }
+        return isEnding ? end(object, registry) : passOn(object, !object.isValid());
     }
 
-    private int endEvent(CLEvent event, Tracked takenOver) {
-        noteEnding(event);
-        if (takenOver != null) {
-            takenOver.passToRustIfDue(event.getParent().getPointerUnsafe());
-            return CL10.CL_SUCCESS;
-        }
-        if (event.getCLCommandQueue() != null) {
-            return call(releaseFunction, event.getPointerUnsafe());
-        }
-        if (event.getParentRegistry().tracked(event) != null) {
-            // A wait needs it, and may be just taking its reference.
-            Leftovers.awaitSettled();
-        }
-        return Native.releaseUserEvent(event.getPointerUnsafe());
-    }
-
-    private int end(CLObjectChild<?> object) {
+    private int end(CLObjectChild<?> object, CLObjectRegistry<?> registry) {
         try {
             releaseChildren(object);
-            noteEnding(object);
-            return call(releaseFunction, object.getPointerUnsafe());
+            return passOn(object, true);
         } finally {
-            BriefLock.lock();
-            try {
-                ENDING.remove(indexInEnding(object));
-                countOffLast(object);
-            } finally {
-                BriefLock.unlock();
+            synchronized (registry) {
+                object.release();
+                registry.ending.remove(indexOf(object, registry.ending));
             }
         }
     }
 
-    /** Under the lock. Returns the entry of an event whose reference Clarion has taken over, or else null. */
-    private Tracked countOffLast(CLObjectChild<?> object) {
-        Tracked entry = object.release() > 0 || this == CONTEXT ? null : registryOf(object).trackedUnderLock(object);
-        return entry != null && entry.release(this == EVENT && ((CLEvent) object).getCLCommandQueue() != null)
-                ? entry : null;
-    }
-
-    private void noteEnding(CLObject object) {
-        if (Labels.followsObjects()) {
-            ClarionLives.ending(object, noun);
+    private int passOn(CLObject object, boolean isLast) {
+        if (isLast && Labels.followsObjects()) {
+            Native.noteLastRelease(object.getPointerUnsafe());
         }
+        return call(releaseFunction, object.getPointerUnsafe());
     }
 
     /** In LWJGL's order. */
@@ -153,18 +109,10 @@ enum ClarionCounts {
             SAMPLER.releaseAll(context.getCLSamplerRegistry());
             BUFFER.releaseAll(context.getCLMemRegistry());
             QUEUE.releaseAll(context.getCLCommandQueueRegistry());
-            Transfers.look();
-            Leftovers.awaitSettled();
         } else if (object instanceof CLCommandQueue) {
             CLCommandQueue queue = (CLCommandQueue) object;
-            if (queue.getCLEventRegistry().source != null) {
-                queue.getCLEventRegistry().source.beforeRelease();
-            }
-            if (queue.getCLEventRegistry().transfers != null) {
-                queue.getCLEventRegistry().transfers.close(isEnding(queue.getParent()));
-            }
             EVENT.releaseAll(queue.getCLEventRegistry());
-            Tracked.passAllToRust(queue.getCLEventRegistry(), queue.getParent().getPointerUnsafe());
+            ClarionHostMemory.beforeRelease(queue);
         } else if (object instanceof CLProgram) {
             KERNEL.releaseAll(((CLProgram) object).getCLKernelRegistry());
         } else if (object instanceof CLDevice) {
@@ -175,7 +123,7 @@ enum ClarionCounts {
     private void releaseAll(CLObjectRegistry<? extends CLObjectChild<?>> children) {
         for (CLObjectChild<?> child : children.objects()) {
             if (Labels.followsObjects()) {
-                ClarionLives.leaked(child, noun);
+                ClarionLives.leaked(child);
             }
             boolean isLeft = true;
             while (isLeft) {
@@ -184,8 +132,16 @@ enum ClarionCounts {
         }
     }
 
-    private CLObjectRegistry<?> registryOf(CLObjectChild<?> object) {
-        if (object instanceof CLEvent) {
+    /** The one whose monitor guards the object's count. */
+    @SuppressWarnings("unchecked")
+    private CLObjectRegistry<CLObjectChild<?>> registryOf(CLObjectChild<?> object) {
+        return (CLObjectRegistry<CLObjectChild<?>>) findRegistry(object);
+    }
+
+    private CLObjectRegistry<?> findRegistry(CLObjectChild<?> object) {
+        if (object instanceof CLContext) {
+            return ((CLContext) object).getCLEventRegistry();
+        } else if (object instanceof CLEvent) {
             return ((CLEvent) object).getParentRegistry();
         } else if (object instanceof CLKernel) {
             return ((CLKernel) object).getParent().getCLKernelRegistry();
@@ -202,17 +158,10 @@ enum ClarionCounts {
         return object instanceof CLDevice && object.getParent() == null;
     }
 
-    private static boolean isEnding(CLObject object) {
-        BriefLock.lock();
-        boolean isEnding = indexInEnding(object) >= 0;
-        BriefLock.unlock();
-        return isEnding;
-    }
-
     /** By identity: LWJGL's objects are equal if their addresses are. */
-    private static int indexInEnding(CLObject object) {
-        int index = ENDING.size() - 1;
-        while (index >= 0 && ENDING.get(index) != object) {
+    private static int indexOf(CLObject object, List<CLObject> list) {
+        int index = list.size() - 1;
+        while (index >= 0 && list.get(index) != object) {
             index--;
         }
         return index;

@@ -13,10 +13,6 @@ public final class ClarionHandlers {
         ((CLEventCallback) handler).handleMessage((CLEvent) event, status);
     }
 
-    public static boolean isOfCommand(Object event) {
-        return ((CLEvent) event).getCLCommandQueue() != null;
-    }
-
     public static void program(Object handler, Object program) {
         ((CLProgramCallback) handler).handleMessage((CLProgram) program);
     }

@@ -2,33 +2,40 @@ package org.lwjgl.opencl;
 
 import java.nio.Buffer;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.clarion.HostMemory;
+import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
-import org.lwjgl.clarion.Tracked;
-import org.lwjgl.clarion.Transfers;
 
 /** Keeps the game's direct buffers reachable for as long as the driver may use their memory. */
 final class ClarionHostMemory {
+    /** Always null, which no compiler can know. Java 8 has no fence for reachability. */
+    private static volatile Object[] sink;
+
     private ClarionHostMemory() {
     }
 
-    static void beforeTransfer(
-            CLCommandQueue queue, int blocking, Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        // A queue that could not be created has no registry.
-        if (blocking == CL10.CL_FALSE && event == null && host != null && queue.getCLEventRegistry() != null) {
-            transfersOf(queue).expect(host, hasAny(waitList));
+    static void beforeTransfer(CLCommandQueue queue, int blocking, Buffer host, PointerBuffer event) {
+        if (blocking == CL10.CL_FALSE && host != null && queue.isValid()) {
+            memoryOf(queue).expect(host, event != null);
         }
     }
 
-    /** Being passed here keeps the buffer of a blocking transfer reachable until now. */
-    static int afterTransfer(
-            int error, CLCommandQueue queue, int blocking, Buffer host, PointerBuffer waitList, PointerBuffer event) {
-        if (blocking != CL10.CL_FALSE) {
-            Transfers.look();
-        } else if (error == CL10.CL_SUCCESS) {
-            Tracked tracked = event == null ? null : queue.getCLEventRegistry().entryAt(event.get(event.position()));
-            transfersOf(queue).add(host, hasAny(waitList), tracked);
+    static int afterTransfer(int error, CLCommandQueue queue, int blocking, Buffer host, PointerBuffer event) {
+        if (blocking == CL10.CL_FALSE && error == CL10.CL_SUCCESS) {
+            memoryOf(queue).add(host, event == null ? 0 : event.get(event.position()));
+        } else if (sink != null) {
+            sink[0] = host;
         }
         return error;
+    }
+
+    /** Comes before the game's last release of the queue. */
+    static void beforeRelease(CLCommandQueue queue) {
+        HostMemory memory = queue.getCLEventRegistry().hostMemory;
+        if (memory != null) {
+            queue.getCLEventRegistry().hostMemory = null;
+            memory.release();
+        }
     }
 
     /** Follows the making of a buffer or an image. A driver destroys one only after its sub-buffers. */
@@ -43,28 +50,25 @@ final class ClarionHostMemory {
         long trampoline = CallbackUtil.getMemObjectDestructorCallback();
         if (function == 0 || CL11.nclSetMemObjectDestructorCallback(address, trampoline, token, function) != 0) {
             Slots.parkWithContext(host, context);
-            CallbackUtil.deleteGlobalRef(token);
+            Native.cancel(token);
         }
         return made;
     }
 
-    private static boolean hasAny(PointerBuffer list) {
-        return list != null && list.hasRemaining();
+    private static HostMemory memoryOf(CLCommandQueue queue) {
+        HostMemory known = queue.getCLEventRegistry().hostMemory;
+        return known != null ? known : firstMemoryOf(queue);
     }
 
-    private static Transfers transfersOf(CLCommandQueue queue) {
-        Transfers known = queue.getCLEventRegistry().transfers;
-        return known != null ? known : firstTransfers(queue);
-    }
-
-    private static Transfers firstTransfers(CLCommandQueue queue) {
+    private static HostMemory firstMemoryOf(CLCommandQueue queue) {
         CLObjectRegistry<CLEvent> events = queue.getCLEventRegistry();
-        Transfers fresh = new Transfers(ClarionEvents.sourceOf(queue.getParent(), queue), events);
+        CLContext context = queue.getParent();
         synchronized (events) {
-            if (events.transfers == null) {
-                events.transfers = fresh;
+            if (events.hostMemory == null) {
+                events.hostMemory = new HostMemory(
+                        queue.getPointerUnsafe(), context.getPointerUnsafe(), context.getCLEventRegistry().watchedAtFirst);
             }
-            return events.transfers;
+            return events.hostMemory;
         }
     }
 }

@@ -11,7 +11,6 @@ import org.lwjgl.clarion.FirstUse;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.Slots;
-import org.lwjgl.clarion.Tokens;
 import org.lwjgl.clarion.Wire;
 
 /**
@@ -131,8 +130,7 @@ public final class ClarionDebugOutput {
             Slots.replace(before, handler);
             return before;
         }
-        long token = Tokens.take();
-        Slots.put(token, handler, null);
+        long token = Slots.take(handler, null);
         Native.arm(token, Wire.GL_DEBUG | Labels.ofSite(handler), 0, 0, false);
         Native.routeHandler(mailbox, token);
         return token;

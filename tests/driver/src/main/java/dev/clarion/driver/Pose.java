@@ -9,11 +9,14 @@ public enum Pose {
     POCL_3(FAILED_EVENTS_ARE_SILENT, LATE_FAILURES_PASS_ZERO),
     POCL_7(FAILED_EVENTS_PASS_ZERO),
     NVIDIA(FAILED_EVENTS_PASS_ZERO),
-    /** It also says OpenCL 2.1, and releasing a queue waits for all of the queue's commands. */
+    /** It also says OpenCL 2.1, retains a user event until that is set, and finishes a queue that is released. */
     AMD(LATE_FAILURES_PASS_ZERO),
-    /** It also holds no reference to a command's event while it calls back. */
+    /**
+     * It also holds no reference to a command's event while it calls back, fails a user event that is released unset,
+     * and reports a refused query of times to the context's handler.
+     */
     OPENCL_ON_12,
-    /** It also refuses a device type with bits above 32. */
+    /** It also refuses a device type with bits above 32, gives times of 0, and finishes no queue that is flushed. */
     RUSTICL(FAILED_EVENTS_ARE_SILENT, LATE_FAILURES_PASS_ZERO),
     INTEL(QUERIES_OF_FAILURES_SAY_ZERO);
 

@@ -93,12 +93,12 @@ class CallbackTest extends RawTest {
     }
 
     @Test
-    void isNotCalledForAUserEventThatIsReleasedUnset() {
+    void isCalledForAUserEventThatIsReleasedUnsetOnlyWhereTheDriverDoesThat() {
         long gate = raw.gate();
         listen(gate);
         check(clReleaseEvent(gate));
         awaitFreed(Kind.EVENT);
-        assertEquals(0, statuses.size());
+        assertEquals(Driver.is(Driver.INTEL) ? 1 : 0, statuses.size());
     }
 
     @Test

@@ -31,6 +31,13 @@ class DirectMemoryTest {
         Child.withAgent(FarAhead.class).option("-XX:MaxDirectMemorySize=14m").succeeds();
     }
 
+    @Test
+    void buffersThatWerePromotedWhileHeldAreFreedWithoutExplicitCollections() {
+        Driver.assumeThreads();
+        Child.withAgent(Promoted.class).option("-XX:MaxDirectMemorySize=32m").option("-XX:+DisableExplicitGC")
+                .option("-XX:MaxTenuringThreshold=1").option("-Xmn4m").succeeds();
+    }
+
     private static void write(Rig rig, CLMem device, ByteBuffer host, CLEvent gate) {
         check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, host, list(gate), null));
     }
@@ -46,6 +53,22 @@ class DirectMemoryTest {
                 for (int use = 0; use < 12; use++) write(rig, device, view, null);
             }
             check(clFinish(rig.queue));
+        }
+    }
+
+    /** On stock, young collections free each of its buffers. */
+    static final class Promoted {
+        private static volatile Object garbage;
+
+        public static void main(String[] arguments) {
+            Rig rig = new Rig();
+            CLMem device = rig.buffer(CHUNK);
+            for (int i = 0; i < 30; i++) {
+                CLEvent gate = rig.userEvent();
+                write(rig, device, BufferUtils.createByteBuffer(CHUNK), gate);
+                for (int litter = 0; litter < 1500; litter++) garbage = new byte[8 << 10];
+                rig.open(gate);
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.clarion.suite.opencl;
 import static dev.clarion.suite.rig.Rig.*;
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
 import dev.clarion.suite.rig.OpenCLTest;
@@ -27,7 +28,7 @@ class DriverThreadTest extends OpenCLTest {
         assertTrue(drivers.size() <= 2 * Runtime.getRuntime().availableProcessors() + 8, "threads: " + drivers.size());
         for (Thread thread : drivers) {
             assertTrue(thread.getName().matches("Clarion (driver \\d+|poller)"), thread.getName());
-            assertTrue(thread.isDaemon());
+            Await.until("it to leave its handler", thread::isDaemon);
             assertSame(getClass(), thread.getContextClassLoader().loadClass(getClass().getName()));
         }
     }

@@ -17,6 +17,8 @@ import dev.clarion.suite.rig.OpenCLTest;
 import dev.clarion.suite.rig.Rig;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLEventCallback;
 
@@ -24,6 +26,27 @@ import org.lwjgl.opencl.CLEventCallback;
 class FailureTest extends OpenCLTest {
     private final Heard<Integer> statuses = new Heard<>();
     private final CLEventCallback record = onEvent((event, status) -> statuses.add(status));
+
+    @ParameterizedTest
+    @ValueSource(ints = {CL_SUBMITTED, CL_RUNNING})
+    void aHandlerOfAnEarlyStatusIsCalledWhenItsCommandFails(int awaited) {
+        Driver.skipOn(Driver.OCLGRIND, "Oclgrind knows only CL_COMPLETE");
+        Heard<Integer> calls = new Heard<>();
+        CLEvent gate = rig.userEvent();
+        check(clSetEventCallback(rig.upload(gate), awaited, onEvent((event, status) -> calls.add(status))));
+        rig.fail(gate);
+        assertTrue(calls.awaitOne() <= awaited);
+    }
+
+    @Test
+    void aLateHandlerCanReleaseItsEventAndStillAskAfterIt() {
+        Heard<Integer> answers = new Heard<>();
+        listen(rig.finishedUpload(), (event, status) -> {
+            check(clReleaseEvent(event));
+            answers.add(event.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS));
+        });
+        assertEquals(CL_COMPLETE, answers.awaitOne());
+    }
 
     @Test
     void aFailedUserEventReportsWhatTheDriverSaysOfIt() {

@@ -9,7 +9,6 @@ import static org.lwjgl.opencl.CL11.*;
 
 import dev.clarion.Kind;
 import dev.clarion.suite.rig.Await;
-import dev.clarion.suite.rig.Census;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Garbage;
 import dev.clarion.suite.rig.Heard;
@@ -18,7 +17,6 @@ import dev.clarion.suite.rig.Rig;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +35,8 @@ import org.lwjgl.opencl.api.CLImageFormat;
 /** A direct buffer lives for as long as the driver may use its memory, and no longer. */
 class HostMemoryTest extends MailboxFixture {
     private static final int BYTES = 256;
+    /** Enough to be let go without the game waiting. */
+    private static final int HEAVY = 256 << 10;
     private static final int SIDE = 8;
 
     private final CLMem device = rig.buffer(BYTES);
@@ -51,7 +51,7 @@ class HostMemoryTest extends MailboxFixture {
         for (Method transfer : transfers) enqueueWith(transfer, image, gate, withEvent);
         assertTrue(transfers.size() >= 12);
         assertEquals(transfers.size(), census.survivors());
-        rig.openAndFlush(gate);
+        rig.open(gate);
         census.assertCollected();
     }
 
@@ -102,7 +102,7 @@ class HostMemoryTest extends MailboxFixture {
         CLEvent gate = rig.userEvent();
         check(clReleaseEvent(enqueue(queue,
                 out -> clEnqueueReadBuffer(queue, device, CL_FALSE, 0, census.watch(filled(1)), list(gate), out))));
-        check(clEnqueueReadBuffer(queue, device, CL_FALSE, 0, census.watch(filled(1)), null, null));
+        check(clEnqueueReadBuffer(queue, device, CL_FALSE, 0, census.watch(heavy()), null, null));
         check(clReleaseCommandQueue(queue));
         assertEquals(2, census.survivors());
         rig.openAndFlush(gate);
@@ -116,7 +116,7 @@ class HostMemoryTest extends MailboxFixture {
         CLCommandQueue queue = rig.newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         CLEvent gate = rig.userEvent();
         for (int i = 0; i < 40; i++) rig.upload(queue, gate);
-        check(clEnqueueWriteBuffer(queue, device, CL_FALSE, 0, census.watch(filled(1)), null, null));
+        check(clEnqueueWriteBuffer(queue, device, CL_FALSE, 0, census.watch(heavy()), null, null));
         check(clFlush(queue));
         census.assertCollected();
         check(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -126,6 +126,7 @@ class HostMemoryTest extends MailboxFixture {
     @Test
     void aFailedTransferLetsGo() {
         Driver.assumeFailureSpreads();
+        Driver.skipOn(Driver.OCLGRIND, "there a wait does not show that the commands behind a failure have ended");
         CLEvent gate = rig.userEvent();
         check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), list(gate), null));
         assertNotEquals(CL_SUCCESS,
@@ -146,26 +147,41 @@ class HostMemoryTest extends MailboxFixture {
         census.assertCollected();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"flush", "finish", "release"})
-    void aReusedBufferIsKeptAndThenLetGo(String way) {
-        assumeFalse(way.equals("release") && Driver.is(Driver.INTEL, Driver.OCLGRIND, Driver.CLOVER),
-                "releasing a queue waits for its commands");
-        CLCommandQueue queue = rig.newQueue(0);
-        writeOften(queue, census.watch(filled(1)));
+    @Test
+    void aReusedBufferIsKeptUntilItsLastTransferHasEnded() {
+        ByteBuffer[] host = {census.watch(filled(1))};
+        writeOften(rig.queue, host[0]);
+        CLEvent earlier = rig.upload(null);
+        check(clWaitForEvents(earlier));
         CLEvent gate = rig.userEvent();
-        rig.upload(queue, gate);
-        Census held = new Census();
-        writeOften(queue, held.watch(filled(1)));
-        Await.elapsed(TimeUnit.MILLISECONDS.toNanos(100));
-        assertEquals(1, held.survivors());
-        check(clSetUserEventStatus(gate, CL_COMPLETE));
-        if (way.equals("finish")) check(clFinish(queue));
-        if (way.equals("release")) check(clReleaseCommandQueue(queue));
-        Await.until("the buffers to be let go", () -> {
-            if (way.equals("flush") || Driver.is(Driver.SCRIPTED)) Rig.flush(queue.isValid() ? queue : rig.queue);
-            return census.survivors() + held.survivors() == 0;
-        });
+        rig.upload(gate);
+        writeOften(rig.queue, host[0]);
+        host[0] = null;
+        assertEquals(CL_COMPLETE, earlier.getInfoInt(CL_EVENT_COMMAND_EXECUTION_STATUS));
+        assertEquals(1, census.survivors());
+        rig.open(gate);
+        census.assertCollected();
+    }
+
+    @Test
+    void aGameThatNeverWaitsHoldsLittle() {
+        for (int i = 0; i < 4000; i++) {
+            check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(filled(1)), null, null));
+        }
+        Rig.flush(rig.queue);
+        Await.until("the buffers to be let go", () -> census.survivors() * BYTES < HEAVY);
+    }
+
+    @Test
+    void queuesThatAreReleasedUnfinishedDoNotPileUpBuffers() {
+        Driver.assumeThreads();
+        for (int i = 0; i < 40; i++) {
+            CLCommandQueue queue = rig.newQueue(0);
+            writeOften(queue, census.watch(filled(1)));
+            check(clReleaseCommandQueue(queue));
+        }
+        Rig.flush(rig.queue);
+        Await.until("the buffers to be let go", () -> census.survivors() <= 1);
     }
 
     @Test
@@ -264,6 +280,10 @@ class HostMemoryTest extends MailboxFixture {
         arguments[types.length - 2] = list(gate);
         arguments[types.length - 1] = withEvent ? PointerBuffer.allocateDirect(1) : null;
         check((Integer) transfer.invoke(null, arguments));
+    }
+
+    private static ByteBuffer heavy() {
+        return (ByteBuffer) BufferUtils.createByteBuffer(HEAVY).limit(BYTES);
     }
 
     private static ByteBuffer filled(int value) {

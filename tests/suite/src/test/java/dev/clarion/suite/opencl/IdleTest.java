@@ -7,6 +7,7 @@ import static org.lwjgl.opencl.CL10.*;
 import static org.lwjgl.opencl.CL11.*;
 import static org.lwjgl.opencl.CL12.*;
 
+import dev.clarion.Futures;
 import dev.clarion.Mailbox;
 import dev.clarion.driver.Setting;
 import dev.clarion.suite.rig.Await;
@@ -42,7 +43,7 @@ class IdleTest {
     }
 
     static final class Rests {
-        public static void main(String[] arguments) throws IOException {
+        public static void main(String[] arguments) throws Exception {
             Rig rig = new Rig(onError(text -> { }));
             Mailbox mailbox = new Mailbox();
             mailbox.track(rig.finishedUpload());
@@ -51,6 +52,7 @@ class IdleTest {
             OneShot.COMMAND.provoke(rig, new Census(), heard::countDown);
             check(clReleaseEvent(listen(rig.userEvent(), heard::countDown)));
             Await.latch(heard);
+            Await.result(Futures.of(rig.finishedUpload(), Runnable::run));
 
             // A thread that woke on a timer would never be found at rest for so long.
             Await.until("Clarion's threads to rest", () -> {
@@ -65,7 +67,7 @@ class IdleTest {
             for (File task : new File("/proc/self/task").listFiles()) {
                 try {
                     List<String> status = Files.readAllLines(task.toPath().resolve("status"));
-                    if (status.get(0).matches("Name:\\s+Clarion (watcher|courier|poller|helper|futures|sweeper)")) {
+                    if (status.get(0).matches("Name:\\s+Clarion (watcher|courier|poller|helper|futures)")) {
                         status.stream().filter(line -> line.startsWith("voluntary")).forEach(counts::add);
                     }
                 } catch (IOException ended) {

@@ -59,10 +59,11 @@ class MailboxClosingTest extends MailboxFixture {
         futures.add(Futures.allOf(asList(gate, behind), mailbox));
         mailbox.close();
         for (CompletableFuture<?> future : futures) assertTrue(future.isCancelled());
-        census.assertCollected();
+        assertEquals(4, census.survivors());
 
         rig.open(gate);
         check(clFinish(onAnotherQueue.getCLCommandQueue()));
+        census.assertCollected();
         assertEquals(0, threads.size());
     }
 
@@ -96,6 +97,19 @@ class MailboxClosingTest extends MailboxFixture {
         arrive(50, () -> closers.add(Threads.start(mailbox::close)));
         mailbox.drain();
         for (Future<?> closer : closers.await(50)) Await.result(closer);
+    }
+
+    @Test
+    void closingWaitsForTheThreadThatIsDraining() throws Exception {
+        arrive(10, () -> {
+            noteThread();
+            Await.elapsed(TimeUnit.MILLISECONDS.toNanos(10));
+        });
+        Future<?> drainer = Threads.start(mailbox::drain);
+        Await.until("the drain to begin", () -> threads.size() > 0);
+        mailbox.close();
+        assertEquals(10, threads.size());
+        Await.result(drainer);
     }
 
     @Test

@@ -76,11 +76,12 @@ class ScopeTest extends MailboxFixture {
         for (Future<?> future : futures) assertTrue(future.isCancelled());
         assertEquals(Mailbox.STALE, mailbox.status(ticket));
         assertEquals(1, mailbox.pending());
-        census.assertCollected();
+        assertEquals(2, census.survivors(), "the handlers whose work may still use their memory");
 
         mailbox.execute(this::noteThread);
         rig.open(gate);
         assertEquals(2, mailbox.drain());
+        census.assertCollected();
         assertRanHere(2);
     }
 

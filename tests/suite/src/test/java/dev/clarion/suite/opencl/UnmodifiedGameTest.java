@@ -87,7 +87,7 @@ class UnmodifiedGameTest {
             CLMem values = rig.buffer(64);
             CLKernel quick = clCreateKernel(program, "quick", null).setArg(0, values).setArg(1, 0);
             CLKernel erode = clCreateKernel(program, "erode", null).setArg(0, values)
-                    .setArg(1, Driver.is(Driver.OCLGRIND) ? 200_000 : Driver.is(Driver.NVIDIA) ? 500_000 : 30_000_000);
+                    .setArg(1, Driver.is(Driver.OCLGRIND) ? 600_000 : Driver.is(Driver.NVIDIA) ? 500_000 : 30_000_000);
             check(clEnqueueNDRangeKernel(rig.queue, erode, 2, null, sizes(4, 2), sizes(2, 1), null, null));
             for (int i = 0; i < QUICK_KERNELS; i++) check(clEnqueueTask(rig.queue, quick, null, null));
             check(clFinish(rig.queue));

@@ -42,7 +42,7 @@ public final class Rig implements AutoCloseable {
             ThreadLocal.withInitial(() -> PointerBuffer.allocateDirect(1));
 
     public final CLPlatform platform = platform();
-    public final CLDevice device = platform.getDevices(CL_DEVICE_TYPE_ALL).get(0);
+    public final CLDevice device = platform.getDevices(CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU).get(0);
     public final CLContext context;
     public final CLCommandQueue queue;
     private final CLMem scratch;

@@ -94,14 +94,20 @@ class QuirksTest extends ScriptedTest {
 
     @Test
     void onOpenCLOn12AStaleCallbackDoesNotTouchItsEvent() {
-        long before = Call.STATUS_QUERY.count();
+        long before = Call.STATUS_QUERY_IN_CALLBACK.count();
         CLCommandQueue queue = rigOn(Pose.OPENCL_ON_12).newQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         try (Mailbox mailbox = new Mailbox()) {
-            Markers.each(queue, 100, (marker, index) -> mailbox.onComplete(marker, (event, status) -> statuses.add(1)));
-            mailbox.cancelPending();
+            Markers.each(queue, 100, (marker, index) -> mailbox.forget(mailbox.track(marker)));
         }
         complete();
-        assertEquals(before, Call.STATUS_QUERY.count());
+        assertEquals(before, Call.STATUS_QUERY_IN_CALLBACK.count());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aHandlerHearsOnceOfAUserEventThatIsReleasedUnset(Pose pose) {
+        check(clReleaseEvent(listen(rigOn(pose).userEvent(), record)));
+        assertEquals(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, statuses.awaitOne());
     }
 
     @Test

@@ -1,0 +1,284 @@
+package org.lwjgl.clarion;
+
+import java.nio.Buffer;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Keeps the buffers of one queue's non-blocking transfers reachable. Rust numbers each transfer, and tells how far the
+ * queue has got whenever the game learns that. So that a game which never waits holds little, some transfers are
+ * <b>watched</b>: the driver calls back when they end.
+ */
+public final class HostMemory {
+    /** A transfer is watched once buffers of this weight have come since the last one that was. */
+    private static final long FRESH_BYTES = 256 << 10;
+    /** Or once buffers of this weight, reused ones too, wait for a transfer that is not watched. */
+    private static final long WAITING_BYTES = Math.max(FRESH_BYTES, DirectMemory.LIMIT / 128);
+    /** While the queues that the game holds have more than this, one is flushed before it takes another buffer. */
+    private static final long FLUSHING_BYTES = DirectMemory.LIMIT / 4;
+    /** About what a buffer's objects take on the heap. */
+    private static final long OVERHEAD = 128;
+    private static final int MOST_SPARES = 1 << 12;
+    private static final AtomicLong BYTES_OF_ALL = new AtomicLong();
+    /** Stands for a watched transfer that ended before it was added. */
+    private static final Held ENDED = new Held();
+
+    private final long queue;
+    private final boolean isInOrder;
+    /** Of its context: how many of a queue's first transfers are all watched. */
+    private final AtomicLong watchedAtFirst;
+    /** Keeps this reachable, until it is released and empty or its context has ended. */
+    private final long token;
+
+    // Guarded by this object's monitor.
+    private final Map<Buffer, Held> byOwner = new IdentityHashMap<>();
+    private final Queue<Held> oldestFirst = new PriorityQueue<>();
+    private final Queue<Held> spares = new ArrayDeque<>();
+    /** Without order, one transfer vouches for no other. These are the watched ones, by their numbers. */
+    private final TreeMap<Long, Held> watched = new TreeMap<>();
+    private long transfers;
+    private long reached;
+    private long strandedAfter = Long.MAX_VALUE;
+    /** The last transfer that was watched, where that vouches for those before it. */
+    private long covered;
+    private long bytes;
+    private long freshBytes;
+    private long waitingBytes;
+    private boolean isReleased;
+
+    /** The game must hold the queue. */
+    public HostMemory(long queue, long context, AtomicLong watchedAtFirst) {
+        this.queue = queue;
+        this.watchedAtFirst = watchedAtFirst;
+        isInOrder = (Native.describeQueue(queue) & Wire.IS_IN_ORDER) != 0;
+        token = Slots.parkWithContext(this, context);
+        Native.keepTransfers(queue, token);
+    }
+
+    /** Comes just before a transfer. */
+    public void expect(Buffer host, boolean hasEvent) {
+        Buffer owner = DirectMemory.owner(host);
+        boolean isFresh;
+        boolean isWatched;
+        synchronized (this) {
+            Held held = byOwner.get(owner);
+            isFresh = held == null;
+            isWatched = transfers++ < watchedAtFirst.get() || needsWatch(held, weight(owner), hasEvent);
+        }
+        if (isFresh && BYTES_OF_ALL.get() > FLUSHING_BYTES) {
+            Native.flush(queue);
+        }
+        if (isWatched) {
+            Native.watchNextTransfer();
+        }
+    }
+
+    /** Comes just after one that the driver has accepted. The event is 0 if the game asked for none. */
+    public void add(Buffer host, long event) {
+        long number = Native.latestTransfer(event);
+        add(host, DirectMemory.owner(host), Math.abs(number), number < 0);
+    }
+
+    /** Comes when the game gives up its last reference to the queue. */
+    public void release() {
+        synchronized (this) {
+            isReleased = true;
+            BYTES_OF_ALL.addAndGet(-bytes);
+            // No news will come of these. Later queues may be used in the same way, and must not all leave some.
+            if (waitingBytes > 0) {
+                watchedAtFirst.set(Math.max(watchedAtFirst.get(), 2 * transfers));
+            }
+        }
+        tidy(false);
+    }
+
+    /** Rust's news, which is one of three operations of {@link Wire}. */
+    void hear(int news, long number) {
+        tidy(letGo(news, number));
+    }
+
+    private boolean needsWatch(Held held, long weight, boolean hasEvent) {
+        if (held != null && isWaiting(held)) {
+            return false;
+        } else if (!isInOrder) {
+            return hasEvent || waitingBytes + weight >= FRESH_BYTES;
+        }
+        return held == null && freshBytes + weight >= FRESH_BYTES || waitingBytes + weight >= WAITING_BYTES;
+    }
+
+    /** Whether only the game's own waiting can free it. */
+    private boolean isWaiting(Held held) {
+        return held.lastUnwatched > Math.max(covered, reached);
+    }
+
+    private synchronized void add(Buffer host, Buffer owner, long number, boolean isWatched) {
+        if (number <= reached || number > strandedAfter || !isInOrder && watched.remove(number) == ENDED) {
+            return;
+        }
+        Held held = byOwner.get(owner);
+        if (held == null) {
+            held = hold(owner, number);
+        }
+        held.view = host;
+        held.last = Math.max(held.last, number);
+        if (!isWatched) {
+            waitingBytes += isWaiting(held) || number <= covered ? 0 : weight(owner);
+            held.lastUnwatched = Math.max(held.lastUnwatched, number);
+        } else if (isInOrder) {
+            covered = Math.max(covered, number);
+            freshBytes = 0;
+            waitingBytes = 0;
+        } else {
+            watched.put(number, held);
+            held.watchedCount++;
+        }
+    }
+
+    private Held hold(Buffer owner, long number) {
+        Held held = spares.isEmpty() ? new Held() : spares.remove();
+        held.begin(owner, number, DirectMemory.era());
+        oldestFirst.add(held);
+        byOwner.put(owner, held);
+        freshBytes += weight(owner);
+        count(weight(owner));
+        return held;
+    }
+
+    /** Returns whether a buffer has been let go that was held through a collection. */
+    private synchronized boolean letGo(int news, long number) {
+        boolean hasSurvivor = false;
+        if (news == Wire.ALL_ENDED_UP_TO) {
+            hasSurvivor = letGoUpTo(number);
+        } else if (news == Wire.ONE_ENDED && number > reached) {
+            hasSurvivor = letGoOfOne(number);
+        } else if (news == Wire.STRANDED_AFTER) {
+            strandedAfter = Math.min(strandedAfter, number);
+            for (Held held : oldestFirst) {
+                held.last = Math.min(held.last, number);
+                hasSurvivor |= (held.first > number || held.last <= reached) && drop(held);
+            }
+        }
+        return hasSurvivor;
+    }
+
+    private boolean letGoUpTo(long number) {
+        boolean hasSurvivor = false;
+        while (!watched.isEmpty() && watched.firstKey() <= number) {
+            watched.pollFirstEntry().getValue().watchedCount--;
+        }
+        while (!oldestFirst.isEmpty() && oldestFirst.element().rank <= number) {
+            Held held = oldestFirst.remove();
+            if (held.owner != null && held.last > number) {
+                held.rank = held.last;
+                oldestFirst.add(held);
+            } else {
+                hasSurvivor |= drop(held);
+                keepAsSpare(held);
+            }
+        }
+        reached = Math.max(reached, number);
+        return hasSurvivor;
+    }
+
+    private boolean letGoOfOne(long number) {
+        Held held = watched.remove(number);
+        if (held == null) {
+            watched.put(number, ENDED);
+            return false;
+        }
+        boolean hasSurvivor = --held.watchedCount == 0 && !isWaiting(held) && drop(held);
+        if (oldestFirst.size() > 2 * byOwner.size() + MOST_SPARES) {
+            Held[] live = byOwner.values().toArray(new Held[0]);
+            oldestFirst.clear();
+            Collections.addAll(oldestFirst, live);
+        }
+        return hasSurvivor;
+    }
+
+    /** Leaves the entry in {@link #oldestFirst}, if it is there. Returns whether the buffer has survived a collection. */
+    private boolean drop(Held held) {
+        Buffer owner = held.owner;
+        if (owner == null) {
+            return false;
+        }
+        byOwner.remove(owner);
+        held.owner = null;
+        held.view = null;
+        count(-weight(owner));
+        if (isWaiting(held)) {
+            waitingBytes = Math.max(0, waitingBytes - weight(owner));
+            freshBytes = Math.min(freshBytes, waitingBytes);
+        }
+        boolean isSurvivor = held.era != DirectMemory.era();
+        if (isSurvivor) {
+            DirectMemory.noteSurvivor(owner);
+        }
+        return isSurvivor;
+    }
+
+    private void keepAsSpare(Held held) {
+        if (spares.size() < MOST_SPARES) {
+            spares.add(held);
+        }
+    }
+
+    private void count(long weight) {
+        bytes += weight;
+        if (!isReleased) {
+            BYTES_OF_ALL.addAndGet(weight);
+        }
+    }
+
+    private void tidy(boolean hasSurvivor) {
+        if (hasSurvivor) {
+            DirectMemory.collectIfDue();
+        }
+        if (isDone()) {
+            Native.cancel(token);
+        }
+    }
+
+    private synchronized boolean isDone() {
+        return isReleased && byOwner.isEmpty();
+    }
+
+    private static long weight(Buffer owner) {
+        return DirectMemory.bytes(owner) + OVERHEAD;
+    }
+
+    /** One buffer, and the numbers of its transfers. */
+    private static final class Held implements Comparable<Held> {
+        /** Null once it has been let go. */
+        Buffer owner;
+        /** What the game passed last, in case it ties the memory to that object. */
+        Buffer view;
+        int era;
+        long first;
+        long last;
+        long lastUnwatched;
+        /** No more than {@link #last}. A buffer that is reused moves back only when it comes to the front. */
+        long rank;
+        int watchedCount;
+
+        void begin(Buffer buffer, long number, int presentEra) {
+            owner = buffer;
+            era = presentEra;
+            first = number;
+            last = number;
+            rank = number;
+            lastUnwatched = 0;
+            watchedCount = 0;
+        }
+
+        @Override
+        public int compareTo(Held other) {
+            return Long.compare(rank, other.rank);
+        }
+    }
+}

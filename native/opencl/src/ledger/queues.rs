@@ -1,0 +1,275 @@
+//! Each command queue: its commands' numbers, how far it has got, and what it waits for.
+
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, Weak};
+
+use clarion_core::lock;
+use once_cell::sync::Lazy;
+use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
+use opencl3::error_codes::CL_SUCCESS;
+use rustc_hash::FxHashMap;
+
+use super::contexts::Context;
+use super::gates::{self, Gates, State, Waiter};
+use super::transfers::Transfers;
+use super::{Map, busy_map, leftovers, new_serial};
+use crate::driver::Id;
+use crate::driver::handle::{CommandQueue, Handle, Owned};
+
+pub type Gate = gates::Gate<Queue>;
+
+/// What a queue was made with.
+#[derive(Clone, Default)]
+pub struct Properties {
+    /// As the game asked for them.
+    pub games: u64,
+    /// If an observer has added profiling: the game's list of properties, which is empty if it gave none.
+    pub hidden_list: Option<Box<[u64]>>,
+}
+
+/// It lasts for as long as the game holds the queue, or an event's record names it.
+pub struct Queue {
+    pub id: Id,
+    pub serial: u32,
+    pub context: Arc<Context>,
+    pub properties: Properties,
+    /// Native code or a game without Clarion made it, so it may be released unseen.
+    pub(crate) is_adopted: bool,
+    /// The one that it was made with, until the game's last release. An adopted queue has none.
+    reference: Mutex<Option<Arc<Reference>>>,
+
+    /// The number of its newest command. Only those that have an event, or host memory to keep, are numbered.
+    issued: AtomicU64,
+    /// As far as the game or Clarion has been told, all commands up to this number have ended.
+    reached: AtomicU64,
+    /// Clarion has flushed all commands up to this number.
+    pub(crate) flushed: AtomicU64,
+    /// The game may have flushed those up to this one. Kept only where `clFinish` skips flushed commands.
+    pub(crate) flushed_by_game: AtomicU64,
+    /// Rises with each flush of Clarion's.
+    pub(crate) own_flushes: AtomicU64,
+    /// What that read before the last `clFinish` that has made up for them.
+    pub(crate) own_flushes_finished: AtomicU64,
+    /// A callback for a command up to this number was waited for in vain.
+    pub(crate) overdue: AtomicU64,
+    /// A command that no callback has told of may have failed.
+    pub(crate) may_have_failed: AtomicBool,
+    /// For the timeline: host time minus device time, once known.
+    pub(crate) clock_offset: Mutex<Option<i64>>,
+    /// Likewise: when its commands were last asked after.
+    pub(crate) collected_at: AtomicU64,
+
+    pub transfers: Transfers,
+    gates: Mutex<Gates<Queue>>,
+    /// The other queues whose events its commands have named since Clarion last flushed it, by their serials.
+    awaited: Mutex<FxHashMap<u32, Weak<Queue>>>,
+}
+
+/// Keeps a queue alive for as long as anybody shares it. The game's counts read as they would without Clarion.
+pub(crate) struct Reference(Option<Owned<CommandQueue>>, Arc<Context>);
+
+/// Each with the game's count of references.
+static QUEUES: Lazy<Map<Id, (Arc<Queue>, u32)>> = Lazy::new(busy_map);
+
+/// `reference` is the game's, if it has just made the queue.
+pub(crate) fn begin(
+    id: Id,
+    reference: Option<Owned<CommandQueue>>,
+    context: Arc<Context>,
+    properties: Properties,
+) -> Arc<Queue> {
+    let queue = Arc::new(Queue {
+        id,
+        serial: new_serial(),
+        is_adopted: reference.is_none(),
+        reference: Mutex::new(reference.map(|reference| Arc::new(Reference(Some(reference), context.clone())))),
+        context,
+        properties,
+        issued: 0.into(),
+        reached: 0.into(),
+        flushed: 0.into(),
+        flushed_by_game: 0.into(),
+        own_flushes: 0.into(),
+        own_flushes_finished: 0.into(),
+        overdue: 0.into(),
+        may_have_failed: false.into(),
+        clock_offset: Mutex::default(),
+        collected_at: 0.into(),
+        transfers: Transfers::default(),
+        gates: Mutex::default(),
+        awaited: Mutex::default(),
+    });
+    if let Some((earlier, _)) = QUEUES.insert(id, (queue.clone(), 1)) {
+        // Native code has released the queue that had this address, so its reference is gone.
+        std::mem::forget(lock(&earlier.reference).take());
+    }
+    queue
+}
+
+#[inline]
+pub fn find(queue: Id) -> Option<Arc<Queue>> {
+    QUEUES.get(&queue).map(|entry| entry.0.clone())
+}
+
+pub(crate) fn count_retain(queue: Id) {
+    QUEUES.alter(&queue, |_, (queue, references)| (queue, references.saturating_add(1)));
+}
+
+/// The queue, if this is the game's last reference.
+pub(crate) fn count_release(queue: Id) -> Option<Arc<Queue>> {
+    let is_last = |_: &Id, (_, references): &mut (Arc<Queue>, u32)| {
+        *references -= 1;
+        *references == 0
+    };
+    QUEUES.remove_if_mut(&queue, is_last).map(|(_, (queue, _))| queue)
+}
+
+impl Queue {
+    #[inline]
+    pub fn is_in_order(&self) -> bool {
+        self.properties.games & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0
+    }
+
+    /// As the game asked for it.
+    pub fn is_profiled(&self) -> bool {
+        self.properties.games & CL_QUEUE_PROFILING_ENABLE != 0
+    }
+
+    /// Whether the driver profiles it, if only for an observer.
+    pub(crate) fn has_times(&self) -> bool {
+        self.is_profiled() || self.properties.hidden_list.is_some()
+    }
+
+    /// `None` if Clarion has no reference to it.
+    pub(crate) fn keep(&self) -> Option<Arc<Reference>> {
+        lock(&self.reference).clone()
+    }
+
+    /// Passes the game's last release on, and returns the driver's code.
+    ///
+    /// # Safety
+    /// The game must be giving up that reference.
+    pub(crate) unsafe fn release(&self) -> i32 {
+        let Some(shared) = lock(&self.reference).take() else {
+            // An adopted queue must not be flushed after this.
+            self.flushed.store(u64::MAX, Release);
+            // SAFETY: as the caller promises.
+            return unsafe { Owned::<CommandQueue>::new(self.id) }.release();
+        };
+        match Arc::try_unwrap(shared) {
+            Ok(mut only) => only.0.take().map_or(CL_SUCCESS, Owned::release),
+            // Its last user releases it. What cannot wait is the flush that is part of a release.
+            Err(shared) => shared.handle().flush(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn issued(&self) -> u64 {
+        self.issued.load(Acquire)
+    }
+
+    /// Numbers a command that the driver has just accepted.
+    #[inline]
+    pub(crate) fn issue(&self) -> u64 {
+        self.issued.fetch_add(1, AcqRel) + 1
+    }
+
+    #[inline]
+    pub(crate) fn reached(&self) -> u64 {
+        self.reached.load(Acquire)
+    }
+
+    /// All commands up to this number have ended.
+    #[inline]
+    pub(crate) fn reach(&self, number: u64) {
+        if number > self.reached() {
+            self.reached.fetch_max(number, AcqRel);
+        }
+        self.transfers.have_ended_up_to(number);
+    }
+
+    /// A call that waits for all commands up to this number has succeeded. `is_proof` unless it may have returned early.
+    pub(crate) fn reach_by_waiting(&self, number: u64, is_proof: bool) {
+        let number = self.first_gate(|_| true).map_or(number, |after| after.min(number));
+        if is_proof {
+            self.reach(number);
+        } else {
+            self.reached.fetch_max(number, AcqRel);
+        }
+    }
+
+    /// Commands with a higher number than the result may be held back by a gate in one of these states.
+    pub(crate) fn first_gate(&self, counts: impl Fn(State) -> bool) -> Option<u64> {
+        lock(&self.gates).closed(self.is_passed()).find(|(_, gate)| counts(gate.state())).map(|(after, _)| after)
+    }
+
+    /// The commands after this number wait for the gate. `is_named` unless that is through another queue's command.
+    pub(crate) fn wait_for_gate(self: &Arc<Self>, after: u64, gate: &Arc<Gate>, is_named: bool) {
+        let waiter = Waiter { queue: Arc::downgrade(self), named_after: is_named.then_some(after) };
+        let Some(state) = gate.add_waiter(self.serial, waiter) else { return };
+        if state == State::Failed {
+            self.may_have_failed.store(true, Release);
+        }
+        lock(&self.gates).add(after, gate.clone(), self.is_passed());
+    }
+
+    /// The commands after this number wait for a command of another queue.
+    pub(crate) fn wait_for_command(self: &Arc<Self>, after: u64, other: &Arc<Queue>, number: u64) {
+        other.flushed_by_game.store(u64::MAX, Relaxed);
+        if other.may_have_failed.load(Acquire) {
+            self.may_have_failed.store(true, Release);
+        }
+        if number <= other.reached() {
+            return;
+        }
+        let gates: Vec<_> = (lock(&other.gates).closed(other.is_passed()))
+            .take_while(|&(after, _)| after < number)
+            .map(|(_, gate)| gate.clone())
+            .collect();
+        for gate in &gates {
+            self.wait_for_gate(after, gate, false);
+        }
+        let awaited = &mut *lock(&self.awaited);
+        if awaited.len() == awaited.capacity() {
+            awaited.retain(|_, queue| queue.strong_count() > 0);
+        }
+        awaited.entry(other.serial).or_insert_with(|| Arc::downgrade(other));
+    }
+
+    pub(crate) fn take_awaited(&self) -> Vec<Arc<Queue>> {
+        lock(&self.awaited).drain().filter_map(|(_, queue)| queue.upgrade()).collect()
+    }
+
+    pub(crate) fn await_again(&self, other: &Arc<Queue>) {
+        lock(&self.awaited).insert(other.serial, Arc::downgrade(other));
+    }
+
+    /// `clFlush` for Clarion's own sake.
+    pub(crate) fn flush_through(&self, handle: Handle<CommandQueue>) {
+        // Before the flush and after, since the game's `clFinish` may come on another thread at any time.
+        self.own_flushes.fetch_add(1, SeqCst);
+        handle.flush();
+        self.own_flushes.fetch_add(1, SeqCst);
+    }
+
+    /// Native code may have set a gate unseen, which shows once a command behind it has ended.
+    fn is_passed(&self) -> impl Fn(u64, State) -> bool + use<> {
+        let (reached, strands) = (self.reached(), self.context.quirks.strands_commands_on_failure);
+        move |after, state| after < reached || state == State::Open || state == State::Failed && !strands
+    }
+}
+
+impl Reference {
+    pub fn handle(&self) -> Handle<'_, CommandQueue> {
+        self.0.as_ref().expect("only its last user takes the reference").handle()
+    }
+}
+
+impl Drop for Reference {
+    fn drop(&mut self) {
+        if let Some(reference) = self.0.take() {
+            leftovers::release(reference, &self.1);
+        }
+    }
+}

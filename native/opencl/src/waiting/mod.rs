@@ -1,0 +1,10 @@
+//! The ways to hear of an event. A stock handler gets the driver's own callback ([`handlers`]), and a mailbox asks
+//! ([`asking`]). The rest makes up for what some driver does not do.
+
+pub mod asking;
+pub(crate) mod failures;
+pub mod handlers;
+pub(crate) mod listeners;
+pub(crate) mod lists;
+pub(crate) mod poller;
+pub mod user_events;
