@@ -6,12 +6,15 @@ use std::time::Duration;
 use clarion_core::mailbox::{Mail, Step, Work};
 use clarion_core::tag::Role;
 use clarion_opencl::waiting::asking;
+use smallvec::SmallVec;
 
 use crate::registration::Fired;
 use crate::slots::Callback;
 use crate::thread::Thread;
 use crate::{delivery, mail, observe, wire};
 
+/// How many events a drain asks after in one go.
+const AHEAD: usize = 32;
 /// How many waits the backlog looks at for each time that it locks a mailbox.
 const STRETCH: usize = 256;
 
@@ -39,6 +42,13 @@ pub fn next(thread: &Thread, id: u32, depth: usize, result: u32, nanos_left: i64
         let Some(mut mailbox) = mail::find(id) else { return 0 };
         if !has_ended {
             mailbox.pass(depth);
+        } else if asking::can_ask_ahead(&event, mail::asker(id)) {
+            // Where one has ended, more are likely to have.
+            let upcoming: SmallVec<[_; AHEAD]> = mailbox.upcoming(depth).take(AHEAD).cloned().collect();
+            drop(mailbox);
+            asking::peek_in_order(&upcoming);
+            let Some(again) = mail::find(id) else { return 0 };
+            mailbox = again;
         }
         step = mailbox.step(depth);
     }
@@ -81,7 +91,7 @@ fn ended_in_list(id: u32, list: usize) -> Option<usize> {
         let Some(events) = mail::find(id)?.stretch(list, count..count + STRETCH) else {
             return (count > 0).then_some(count);
         };
-        let ended = events.iter().take_while(|event| asking::peek(event).is_some()).count();
+        let ended = asking::peek_in_order(&events);
         count += ended;
         if ended < STRETCH {
             return Some(count);

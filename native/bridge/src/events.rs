@@ -12,7 +12,7 @@ use clarion_opencl::driver::{Id, Outcome};
 use clarion_opencl::ledger::claims::Claim;
 use clarion_opencl::ledger::events::{self, Event};
 use clarion_opencl::subject::Subject;
-use clarion_opencl::waiting::handlers::Plan;
+use clarion_opencl::waiting::handlers::{self, Plan};
 use clarion_opencl::{CL_COMPLETE, CL_INVALID_EVENT};
 
 use crate::registration::Reserved;
@@ -77,6 +77,7 @@ pub fn register(
         Err(error) => return slot.refuse(thread, error),
     };
     let tag = Tag(tag.0 | if awaited == CL_COMPLETE { 0 } else { Tag::IS_EARLY });
+    let tag = Tag(tag.0 | if handlers::must_hear(&event) { Tag::IS_HEARD_FIRST } else { 0 });
     let mut entry = entry(tag.with_role(Role::Stock), event.context().route.load(Relaxed), claim);
     entry.payload.native = native;
     let callback = slot.arm(thread, entry, Start::Armed);

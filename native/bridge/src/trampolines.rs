@@ -2,10 +2,11 @@
 //! live.
 
 use std::ffi::{c_char, c_void};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::contain;
-use clarion_core::tag::Kind;
+use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
 use clarion_opencl::driver::handle::{Handle, Program};
 use clarion_opencl::driver::{Id, nesting};
@@ -43,7 +44,11 @@ pub unsafe extern "system" fn event(event: Id, passed: i32, token: u64) {
         let Some((fired, _at_gate)) = Callback::find(Token(token)).and_then(|it| it.fire(thread)) else { return };
         // SAFETY: as the caller promises.
         let event = unsafe { Handle::new(event) };
-        let status = fired.live().event().map_or(passed, |record| handlers::hear(record, event, passed));
+        let record = fired.live().event();
+        // The registering thread wrote the record last. It arrives while the handler runs.
+        record.inspect(|&record| clarion_core::prefetch(Arc::as_ptr(record).addr()));
+        let heard = record.filter(|_| fired.live().slot.tag().has(Tag::IS_HEARD_FIRST));
+        let status = heard.map_or(passed, |record| handlers::hear(record, event, passed));
         // SAFETY: likewise.
         delivery::deliver(thread, fired, status, |live| unsafe { live.hold_event() });
     });

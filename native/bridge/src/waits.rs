@@ -109,7 +109,7 @@ pub fn hand_over(thread: &Thread, id: u32, heir: u32, context: Option<u32>) {
 pub fn leave_to_driver(thread: &Thread, routed: Fired) {
     let (callback, Some(event)) = (*routed.live(), routed.live().event().cloned()) else { return };
     callback.slot.mailbox.store(0, Relaxed);
-    callback.slot.set_tag(callback.slot.tag().with_role(Role::Stock));
+    callback.slot.set_tag(Tag(callback.slot.tag().with_role(Role::Stock).0 | Tag::IS_HEARD_FIRST));
     callback.slot.rearm();
     if let Some(status) = handlers::listen_again(&event, callback.token) {
         events::deliver_late(thread, callback, status);

@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod gate;
+pub mod holders;
 pub mod hooks;
 pub mod mailbox;
 pub mod pages;

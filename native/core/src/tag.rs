@@ -48,7 +48,9 @@ impl Tag {
     pub const IS_EARLY: u32 = 1 << 6;
     /// The handler of messages has had the notice that some were dropped.
     pub const KNOWS_OF_DROPPING: u32 = 1 << 7;
-    pub const SITE_SHIFT: u32 = 8;
+    /// The engine must hear of the driver's callback before the handler runs.
+    pub const IS_HEARD_FIRST: u32 = 1 << 8;
+    pub const SITE_SHIFT: u32 = 9;
     const ROLE: u32 = 7 << Self::ROLE_SHIFT;
 
     #[inline]

@@ -3,6 +3,7 @@
 mod jobs;
 
 use clarion_core::gate::Gate;
+use clarion_core::holders::{Holders, Left};
 use clarion_core::mailbox::{Mail, Stage};
 use clarion_core::presence::Presence;
 use clarion_core::reference::SharedReference;
@@ -239,6 +240,20 @@ fn an_event_outlives_the_claims_that_race_with_its_last_release_and_nothing_else
         }
         claims.into_iter().for_each(|claim| claim.join().unwrap());
         assert_eq!(object.0.load(SeqCst), 0);
+    });
+}
+
+#[test]
+fn exactly_one_of_the_game_and_its_claims_is_the_last_to_leave() {
+    bounded_model(|| {
+        let holders = Arc::new(Holders::new(1));
+        let claims = [(); 2].map(|()| {
+            let holders = holders.clone();
+            assert!(holders.add_claim());
+            thread::spawn(move || holders.drop_claim())
+        });
+        let all = [holders.release()].into_iter().chain(claims.map(|claim| claim.join().unwrap()));
+        assert_eq!(all.filter(|&left| left == Left::Nobody).count(), 1);
     });
 }
 

@@ -99,7 +99,9 @@ fn adopt_event(handle: Handle<handle::Event>) -> Outcome<Arc<Event>> {
         _ if queue == 0 => Origin::Fence(context),
         _ => Origin::Foreign(context),
     };
-    Ok(events::begin(handle.id(), origin, 0))
+    let record = events::record(handle.id(), origin, 0);
+    events::list(record.clone());
+    Ok(record)
 }
 
 /// No drain knows the command of a foreign event, so it is flushed when something begins to wait for it.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
 use clarion_opencl::host::Progress;
-use clarion_opencl::ledger::{claims, events, queues, transfers};
+use clarion_opencl::ledger::{claims, events, queues};
 use clarion_opencl::waiting::asking::{self, Asker};
 use clarion_opencl::waiting::user_events::ABANDONED;
 use opencl3::event::{CL_COMPLETE, CL_EVENT_REFERENCE_COUNT};
@@ -59,9 +59,10 @@ fn the_keeper_of_host_memory_is_told_what_the_game_learns() {
     queues::find(rig.queue).unwrap().transfers.set_keeper(Token(keeper));
     let buffer: u64 = cl!(clCreateBuffer(rig.context, 1u64, 4usize, none, none));
     check(cl!(clEnqueueWriteBuffer(rig.queue, buffer, 0u32, 0usize, 4usize, bytes.as_ptr(), 0u32, none, none)));
+    let number = queues::number_transfer(rig.queue).unwrap().number;
     assert_eq!(PROGRESS.lock().unwrap().get(&keeper), None);
     check(cl!(clFinish(rig.queue)));
-    assert_eq!(PROGRESS.lock().unwrap().get(&keeper), Some(&Progress::AllUpTo(transfers::latest().number)));
+    assert_eq!(PROGRESS.lock().unwrap().get(&keeper), Some(&Progress::AllUpTo(number)));
 }
 
 #[test]

@@ -86,11 +86,11 @@ natives! {
     }
 
     /// The game has been given an event that has no Java object yet.
-    fn announceEvent(event: u64) -> () { Ok(_ = ledger::find(event).map(|event| event.set_unclaimed(true))) }
+    fn announceEvent(event: u64) -> () { Ok(_ = ledger::find(event).map(|event| event.is_unclaimed.store(true, Relaxed))) }
     /// True, once, for such an event of this queue.
     fn claimEvent(event: u64, queue: u64) -> bool {
         let is_of_queue = |event: &ledger::Event| event.command().is_some_and(|command| command.queue.id == queue);
-        Ok(ledger::find(event).is_some_and(|event| is_of_queue(&event) && event.set_unclaimed(false)))
+        Ok(ledger::find(event).is_some_and(|event| is_of_queue(&event) && event.is_unclaimed.swap(false, Relaxed)))
     }
 }
 

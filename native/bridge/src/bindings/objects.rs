@@ -8,6 +8,7 @@ use clarion_opencl::driver::handle::{Handle, Owned, Program};
 use clarion_opencl::driver::{self, Reply, Word};
 use clarion_opencl::ledger::answers::Topic;
 use clarion_opencl::ledger::queues::{self, Queue};
+use clarion_opencl::ledger::transfers::Transfer;
 use clarion_opencl::ledger::{self, claims, contexts, events, transfers};
 use clarion_opencl::waiting::asking;
 use clarion_opencl::{adoption, binding, entry_points, error_text, programs};
@@ -64,11 +65,12 @@ natives! {
     }
     /// Has the driver call back for this thread's next transfer that does not block.
     fn watchNextTransfer() -> () { Ok(transfers::want_watch()) }
-    /// The number of the transfer that this thread has just enqueued with this event or 0, negated if it is watched.
-    fn latestTransfer(event: u64) -> u64 {
-        let of_event = (event != 0).then(|| events::find(event)?.as_transfer()).flatten();
-        let transfer = of_event.unwrap_or_else(transfers::latest);
-        Ok(if transfer.is_watched { transfer.number.wrapping_neg() } else { transfer.number })
+    /// Comes after each transfer that does not block, with its event or 0. Returns its number, negated if it is watched.
+    fn numberTransfer(queue: u64, event: u64) -> u64 {
+        let transfer = if event == 0 { queues::number_transfer(queue) } else { events::as_transfer(event) };
+        // Another thread has released the queue or the event, so only the context's end tells.
+        let Some(Transfer { number, is_watched }) = transfer else { return Ok(i64::MAX as u64) };
+        Ok(if is_watched { number.wrapping_neg() } else { number })
     }
     /// Does nothing to a queue that the game has released, or if the driver would block.
     fn flush(queue: u64) -> () { Ok(_ = queues::find(queue).map(|queue| asking::flush(&queue))) }

@@ -10,8 +10,6 @@ use super::{Mail, Step, Work};
 use crate::pending::PendingList;
 use crate::token::Token;
 
-/// How many places ahead of the one that runs a drain prefetches.
-const AHEAD: usize = 6;
 /// How much room the empty post keeps.
 const IDLE_ROOM: usize = 1 << 14;
 /// The turns of a drain beside those of the lists: one for `heard`, and one for `post`.
@@ -129,10 +127,14 @@ impl<W: Work> Contents<W> {
             self.unordered.remove(&mail.token);
         }
         list.pop();
-        if let Some(later) = list.get(AHEAD) {
-            later.work.prefetch();
-        }
         Step::Run(mail)
+    }
+
+    /// Of a list that keeps an order, all but its first.
+    #[inline]
+    pub fn unasked(&self, index: usize) -> impl Iterator<Item = &Arc<W>> {
+        let waits = self.lists.get_index(index).into_iter().flat_map(|(_, list)| list.iter().skip(1));
+        waits.map(|wait| &wait.work).take_while(|work| work.number().is_some())
     }
 
     /// A wait whose work may not have ended gets a positive status.

@@ -62,6 +62,11 @@ impl Drains {
         Step::Done
     }
 
+    #[inline]
+    pub fn list_in_turn(&self, depth: usize) -> Option<usize> {
+        self.by_depth.get(depth).filter(|drain| drain.turn < drain.lists).map(|drain| drain.turn)
+    }
+
     pub fn pass(&mut self, depth: usize) {
         if let Some(drain) = self.by_depth.get_mut(depth).filter(|drain| drain.turns_left > 0) {
             drain.next_turn();

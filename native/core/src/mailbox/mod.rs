@@ -23,8 +23,6 @@ pub trait Work {
     fn number(&self) -> Option<u64>;
     /// How it ended, if that is known.
     fn outcome(&self) -> Option<i32>;
-    /// It is going to be asked after soon.
-    fn prefetch(&self) {}
 }
 
 /// Something to run.
@@ -170,6 +168,12 @@ impl<W: Work> Mailbox<W> {
     #[inline]
     pub fn step(&mut self, depth: usize) -> Step<W> {
         self.drains.step(depth, &mut self.contents)
+    }
+
+    /// The work that this drain is going to ask after next, in the same queue.
+    #[inline]
+    pub fn upcoming(&self, depth: usize) -> impl Iterator<Item = &Arc<W>> {
+        self.drains.list_in_turn(depth).into_iter().flat_map(|list| self.contents.unasked(list))
     }
 
     pub fn pass(&mut self, depth: usize) {

@@ -12,7 +12,7 @@ use crate::driver::row::{Call, Role, Row};
 use crate::driver::{Id, Word};
 use crate::ledger::events::{self, Command, Origin};
 use crate::ledger::queues::{Gate, Queue};
-use crate::ledger::transfers::{self, Transfer};
+use crate::ledger::transfers;
 use crate::waiting::{failures, listeners, user_events};
 use crate::{adoption, binding};
 
@@ -28,11 +28,11 @@ struct Enqueue {
     is_watched: bool,
 }
 
-/// A command with no event, no wait list and no host memory to keep goes straight to the driver.
+/// A command with no event, no wait list, and nobody waiting for it goes straight to the driver.
 #[inline(always)]
 pub fn around(row: &Row, call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
     let has = |role| call.get(role).is_some_and(|word| word != 0);
-    let is_noted = || has(Role::EventOut) || has(Role::WaitList) || call.blocks() || is_transfer(call);
+    let is_noted = || has(Role::EventOut) || has(Role::WaitList) || call.blocks() || is_watched(call);
     if row.is_enqueue() && is_noted() {
         enqueue(call, pass_on)
     } else if row.result == Role::NewEvent {
@@ -45,6 +45,11 @@ pub fn around(row: &Row, call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Wor
 #[inline(always)]
 fn is_transfer(call: &Call) -> bool {
     call.row.has(Role::HostMemory) && !call.blocks() && !binding::is_raw()
+}
+
+#[inline(always)]
+fn is_watched(call: &Call) -> bool {
+    is_transfer(call) && transfers::is_watch_wanted()
 }
 
 #[inline(always)]
@@ -70,7 +75,8 @@ fn create_event(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
         let context = adoption::context(unsafe { Handle::new(context as Id) });
         let is_user = call.row.name == "clCreateUserEvent";
         let origin = if is_user { user_events::origin(context) } else { Origin::Fence(context) };
-        Some(events::begin(outcome.result as Id, origin, 1))
+        events::list(events::record(outcome.result as Id, origin, 1));
+        Some(())
     });
     outcome.result
 }
@@ -106,9 +112,9 @@ impl Enqueue {
     fn accepted(self, event: Id, is_own_event: bool, has_blocked: bool) {
         let Self { queue, follows, gates, is_transfer, is_watched } = self;
         gates.iter().for_each(|gate| _ = gate.waits.fetch_add(1, SeqCst));
-        let number = if event != 0 || is_transfer { queue.issue() } else { follows };
-        if is_transfer {
-            queue.transfers.add(Transfer { number, is_watched });
+        let number = if event != 0 { queue.issue() } else { follows };
+        if is_transfer && event != 0 {
+            queue.transfers.add(number);
         } else if has_blocked && queue.is_in_order() {
             let last = if number == follows + 1 { number } else { follows };
             queue.reach_by_waiting(last, true);
@@ -118,14 +124,17 @@ impl Enqueue {
             return;
         }
         let origin = Origin::Command(Command { queue, number, follows });
-        let record = if is_own_event { events::unlisted(event, origin, 0) } else { events::begin(event, origin, 1) };
+        let record = events::record(event, origin, (!is_own_event).into());
         if is_watched {
             // SAFETY: the driver has just given a reference, to Clarion or to the game, whose call is not over.
             listeners::watch_transfer(&record, unsafe { Handle::new(event) });
+            transfers::note_watched(number);
         }
         if is_own_event {
             // SAFETY: this one is Clarion's.
             drop(unsafe { Owned::<handle::Event>::new(event) });
+        } else {
+            events::list(record);
         }
     }
 }

@@ -4,9 +4,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 
-use clarion_core::lock;
+use clarion_core::holders::Left;
 use clarion_core::token::Token;
 use opencl3::error_codes::{CL_INVALID_EVENT, CL_PROFILING_INFO_NOT_AVAILABLE};
 use opencl3::event::{
@@ -35,30 +35,26 @@ impl Claim {
     /// With `is_lent`, the event must be alive during this call, or have only its answers left.
     #[inline]
     pub unsafe fn new(event: Arc<Event>, token: Option<Token>, holds: bool, is_lent: bool) -> Outcome<Self> {
-        let mut state = lock(&event.state);
-        let needs_reference = holds && state.answers.is_none();
+        let needs_reference = holds && !event.is_gone();
         let shares = needs_reference && event.reference.share();
-        if !(state.games > 0 || is_lent || shares) {
-            return Err(CL_INVALID_EVENT);
-        }
-        state.claims += 1;
-        match token {
-            Some(token) if state.first_token.is_some() => _ = state.more_tokens.insert(token.index(), token),
-            Some(_) => state.first_token = token,
-            None => {}
-        }
         let must_retain = needs_reference && !shares;
         if must_retain {
+            // Before the game's count is read, so that a release which that misses waits for the retain.
             event.reference.begin_retain();
         }
-        drop(state);
+        let is_alive = event.holders.add_claim() || is_lent || shares;
+        if let Some(token) = token
+            && event.first_token.compare_exchange(0, token.0, SeqCst, Relaxed).is_err()
+        {
+            event.rest().more_tokens.insert(token.index(), token);
+        }
         let mut claim = Self { event, slot: token.map_or(NO_SLOT, Token::index), is_holding: shares.into() };
         if must_retain {
             // SAFETY: the game's last release waits for a retain that has begun.
-            unsafe { claim.retain() }?;
+            unsafe { claim.retain(is_alive) }?;
             *claim.is_holding.get_mut() = true;
         }
-        Ok(claim)
+        if is_alive { Ok(claim) } else { Err(CL_INVALID_EVENT) }
     }
 
     #[inline]
@@ -82,7 +78,7 @@ impl Claim {
         if !self.event.reference.share() {
             self.event.reference.begin_retain();
             // SAFETY: as the caller promises.
-            if unsafe { self.retain() }.is_err() {
+            if unsafe { self.retain(true) }.is_err() {
                 return;
             }
         }
@@ -97,7 +93,7 @@ impl Claim {
         if !event.is_gone() {
             let Some(answers) = event.with_handle(Answers::of_event) else { return };
             GONE.insert((event.context().serial, event.id), event.clone());
-            lock(&event.state).answers = Some(Arc::new(answers));
+            let _ = event.answers.set(Box::new(answers));
         }
         if self.is_holding.swap(false, AcqRel) {
             event.leave_reference();
@@ -107,12 +103,13 @@ impl Claim {
     /// Follows `begin_retain`. On success the caller is a user of the reference.
     ///
     /// # Safety
-    /// The event must be alive.
+    /// `is_alive` must be true of the event.
     #[inline]
-    unsafe fn retain(&self) -> Outcome<()> {
+    unsafe fn retain(&self, is_alive: bool) -> Outcome<()> {
         let Event { id, reference, .. } = &*self.event;
         // SAFETY: as the caller promises.
-        let retained = unsafe { Handle::<handle::Event>::new(*id) }.retain().map(Owned::into_id);
+        let alive = is_alive.then(|| unsafe { Handle::<handle::Event>::new(*id) });
+        let retained = alive.ok_or(CL_INVALID_EVENT).and_then(Handle::retain).map(Owned::into_id);
         for _ in 0..reference.end_retain(retained.is_ok()) {
             // SAFETY: the count says that this reference is one too many, or the game's last.
             self.event.release(unsafe { Owned::new(*id) });
@@ -124,17 +121,16 @@ impl Claim {
 impl Drop for Claim {
     #[inline]
     fn drop(&mut self) {
-        let mut state = lock(&self.event.state);
-        state.claims -= 1;
-        if state.first_token.take_if(|first| first.index() == self.slot).is_none() {
-            state.more_tokens.remove(&self.slot);
+        let event = &self.event;
+        let first = Token(event.first_token.load(Relaxed));
+        if first.0 != 0 && first.index() == self.slot {
+            event.first_token.store(0, Release);
+        } else if self.slot != NO_SLOT {
+            event.rest().more_tokens.remove(&self.slot);
         }
-        let is_gone = state.answers.is_some();
-        let is_unused = state.claims == 0 && (state.games == 0 || is_gone);
-        drop(state);
         // First, since another event may have the address once this one is released.
-        if is_unused {
-            events::forget(&self.event, is_gone);
+        if event.holders.drop_claim() == Left::Nobody || event.is_gone() {
+            events::forget(event);
         }
         if *self.is_holding.get_mut() {
             self.event.leave_reference();
@@ -155,9 +151,8 @@ pub unsafe fn ask(context: u32, id: Id, topic: Topic, name: u32, reply: Reply) -
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
     event.with_handle(|_| ask_driver()).unwrap_or_else(|| {
-        let answers = lock(&event.state).answers.clone();
         // SAFETY: as the caller promises.
-        answers.map_or_else(ask_driver, |answers| unsafe { answers.give(topic, name, reply) })
+        event.answers.get().map_or_else(ask_driver, |answers| unsafe { answers.give(topic, name, reply) })
     })
 }
 

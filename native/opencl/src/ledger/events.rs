@@ -4,13 +4,15 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use clarion_core::holders::{Holders, Left};
 use clarion_core::lock;
 use clarion_core::mailbox::Work;
 use clarion_core::reference::SharedReference;
 use clarion_core::token::Token;
 use dashmap::Entry;
+use once_cell::race::OnceBox;
 use once_cell::sync::Lazy;
 use opencl3::error_codes::{CL_INVALID_EVENT, CL_SUCCESS};
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
@@ -19,7 +21,7 @@ use smallvec::SmallVec;
 use super::answers::Answers;
 use super::contexts::Context;
 use super::queues::{Gate, Queue, Reference};
-use super::transfers::Transfer;
+use super::transfers::{self, Transfer};
 use super::{Map, busy_map, leftovers};
 use crate::driver::handle::{self, Handle, Owned};
 use crate::driver::{Id, nesting};
@@ -44,7 +46,13 @@ pub struct Command {
     pub follows: u64,
 }
 
+/// What most events use comes first, and so lies in few cache lines.
+#[repr(C)]
 pub struct Event {
+    pub(super) holders: Holders,
+    pub(super) reference: SharedReference,
+    /// The token of a claim, or 0. Most events have one claim, which so needs no lock.
+    pub(super) first_token: AtomicU64,
     pub id: Id,
     pub origin: Origin,
     /// [`PENDING`] until Clarion has learned the true status.
@@ -58,43 +66,37 @@ pub struct Event {
     has_told_keeper: AtomicBool,
     /// A handler has been given it.
     pub was_delivered: AtomicBool,
+    /// The binding has yet to make its own object for it.
+    pub is_unclaimed: AtomicBool,
     /// The number by which observers know its command, or 0.
     pub observed_as: AtomicU64,
-    pub(super) reference: SharedReference,
-    pub(super) state: Mutex<State>,
+    /// Set once it has ended with its context, and only these are left.
+    pub(super) answers: OnceBox<Answers>,
+    rest: OnceBox<Mutex<Rest>>,
 }
 
+/// What few events need.
 #[derive(Default)]
-pub(super) struct State {
-    /// The game's references, as far as they were seen.
-    pub games: u32,
-    pub claims: u32,
-    /// The tokens of the claims that have one. Most events have one claim, which so needs no allocation.
-    pub first_token: Option<Token>,
+pub(super) struct Rest {
+    /// By their slots.
     pub more_tokens: BTreeMap<u32, Token>,
-    /// It has ended with its context, and only these are left.
-    pub answers: Option<Arc<Answers>>,
     /// For a driver that drops the commands of a released queue.
-    pub queue: Option<Arc<Reference>>,
-    /// The binding has yet to make its own object for it.
-    pub is_unclaimed: bool,
+    queue: Option<Arc<Reference>>,
 }
 
 static EVENTS: Lazy<Map<Id, Arc<Event>>> = Lazy::new(busy_map);
 /// Those that have only their answers left, by the context's serial too, since the address may be another's by now.
 pub(super) static GONE: Lazy<Map<(u32, Id), Arc<Event>>> = Lazy::new(Map::default);
 
-/// Makes the record of an event that the game has been given this many references to.
+/// Lets a record be looked up.
 #[inline]
-pub(crate) fn begin(id: Id, origin: Origin, games: u32) -> Arc<Event> {
-    let event = unlisted(id, origin, games);
-    EVENTS.insert(id, event.clone());
-    event
+pub(crate) fn list(event: Arc<Event>) {
+    EVENTS.insert(event.id, event);
 }
 
-/// A record that nobody can look up.
-#[inline]
-pub(crate) fn unlisted(id: Id, origin: Origin, games: u32) -> Arc<Event> {
+/// The record of an event that the game has been given this many references to.
+#[inline(always)]
+pub(crate) fn record(id: Id, origin: Origin, games: u32) -> Arc<Event> {
     Arc::new(Event {
         id,
         origin,
@@ -105,8 +107,12 @@ pub(crate) fn unlisted(id: Id, origin: Origin, games: u32) -> Arc<Event> {
         has_told_keeper: false.into(),
         was_delivered: false.into(),
         observed_as: 0.into(),
+        is_unclaimed: false.into(),
+        holders: Holders::new(games),
         reference: SharedReference::default(),
-        state: Mutex::new(State { games, ..State::default() }),
+        first_token: 0.into(),
+        answers: OnceBox::new(),
+        rest: OnceBox::new(),
     })
 }
 
@@ -121,11 +127,18 @@ pub fn find_in(context: u32, event: Id) -> Option<Arc<Event>> {
     listed.or_else(|| GONE.get(&(context, event)).map(|found| found.clone()))
 }
 
+/// For the binding, just after the driver has accepted a transfer with this event.
+#[inline]
+pub fn as_transfer(event: Id) -> Option<Transfer> {
+    transfers::take_watched();
+    let event = EVENTS.get(&event)?;
+    Some(Transfer { number: event.command()?.number, is_watched: event.is_watched_transfer.load(Relaxed) })
+}
+
 #[inline]
 pub(crate) fn count_retain(event: Id) {
     if let Some(event) = EVENTS.get(&event) {
-        let games = &mut lock(&event.state).games;
-        *games = games.saturating_add(1);
+        event.holders.retain();
     }
 }
 
@@ -133,25 +146,21 @@ pub(crate) fn count_retain(event: Id) {
 #[inline]
 pub(crate) fn count_release(event: Id) -> Option<Arc<Event>> {
     let Entry::Occupied(entry) = EVENTS.entry(event) else { return None };
-    let mut state = lock(&entry.get().state);
-    state.games = state.games.checked_sub(1).or(entry.get().gate().map(|_| 0))?;
-    let (games, claims) = (state.games, state.claims);
-    drop(state);
-    match (games, claims) {
-        (0, 0) => Some(entry.remove()),
-        (0, _) => Some(entry.get().clone()),
-        _ => None,
+    match entry.get().holders.release() {
+        Left::Nobody => Some(entry.remove()),
+        Left::Claims => Some(entry.get().clone()),
+        Left::Unknown => entry.get().gate().map(|_| entry.get().clone()),
+        Left::Game => None,
     }
 }
 
 /// Forgets an event that nobody has a use for any more.
-pub(super) fn forget(event: &Event, is_gone: bool) {
+pub(super) fn forget(event: &Event) {
     let is_unused = |listed: &Arc<Event>| {
-        let state = lock(&listed.state);
-        std::ptr::eq(&**listed, event) && state.claims == 0 && (state.games == 0 || is_gone)
+        std::ptr::eq(&**listed, event) && !event.has_claims() && (!event.is_held_by_game() || event.is_gone())
     };
     EVENTS.remove_if(&event.id, |_, listed| is_unused(listed));
-    if is_gone {
+    if event.is_gone() {
         GONE.remove_if(&(event.context().serial, event.id), |_, listed| is_unused(listed));
     }
 }
@@ -176,18 +185,27 @@ impl Event {
 
     /// The tokens of its claims.
     pub fn tokens(&self) -> SmallVec<[Token; 2]> {
-        let state = lock(&self.state);
-        state.first_token.iter().chain(state.more_tokens.values()).copied().collect()
+        let mut tokens = SmallVec::new();
+        self.find_token(|token| {
+            tokens.push(token);
+            None::<()>
+        });
+        tokens
     }
 
-    /// The first answer that `look` gives for one of them. A lock is held meanwhile.
-    pub fn find_token<R>(&self, look: impl FnMut(Token) -> Option<R>) -> Option<R> {
-        let state = lock(&self.state);
-        state.first_token.iter().chain(state.more_tokens.values()).copied().find_map(look)
+    /// The first answer that `look` gives for one of them. A lock may be held meanwhile.
+    pub fn find_token<R>(&self, mut look: impl FnMut(Token) -> Option<R>) -> Option<R> {
+        let first = Some(self.first_token.load(SeqCst)).filter(|&token| token != 0).map(Token);
+        first.and_then(&mut look).or_else(|| lock(self.rest.get()?).more_tokens.values().copied().find_map(look))
     }
 
+    #[inline]
     pub fn has_claims(&self) -> bool {
-        lock(&self.state).claims > 0
+        self.holders.has_claims()
+    }
+
+    pub(super) fn rest(&self) -> MutexGuard<'_, Rest> {
+        lock(self.rest.get_or_init(Box::default))
     }
 
     /// Whether Clarion has a reference to it.
@@ -204,27 +222,17 @@ impl Event {
 
     #[inline]
     pub(crate) fn is_held_by_game(&self) -> bool {
-        lock(&self.state).games > 0
+        self.holders.has_game()
     }
 
+    #[inline]
     pub fn is_gone(&self) -> bool {
-        lock(&self.state).answers.is_some()
+        self.answers.get().is_some()
     }
 
     /// How an event ended that is known to have, or is gone.
     pub(crate) fn last_status(&self) -> i32 {
-        let answers = lock(&self.state).answers.clone();
-        self.outcome().or(answers.map(|answers| answers.event_status())).unwrap_or(CL_INVALID_EVENT)
-    }
-
-    /// For the event of a transfer that the game has just enqueued.
-    pub fn as_transfer(&self) -> Option<Transfer> {
-        Some(Transfer { number: self.command()?.number, is_watched: self.is_watched_transfer.load(Relaxed) })
-    }
-
-    /// Returns what it was before.
-    pub fn set_unclaimed(&self, is_unclaimed: bool) -> bool {
-        std::mem::replace(&mut lock(&self.state).is_unclaimed, is_unclaimed)
+        self.outcome().or(self.answers.get().map(Answers::event_status)).unwrap_or(CL_INVALID_EVENT)
     }
 
     /// `None` unless Clarion has a reference to it.
@@ -281,7 +289,7 @@ impl Event {
     pub(crate) fn keep_queue_running(&self) {
         let Some(Command { queue, .. }) = self.command() else { return };
         if queue.context.quirks.drops_unordered_commands && !queue.is_in_order() {
-            let _earlier = std::mem::replace(&mut lock(&self.state).queue, queue.keep());
+            let _earlier = std::mem::replace(&mut self.rest().queue, queue.keep());
             if self.outcome().is_some() {
                 self.let_queue_go();
             }
@@ -292,7 +300,7 @@ impl Event {
     #[inline]
     pub(crate) fn let_queue_go(&self) {
         if self.context().quirks.drops_unordered_commands {
-            let _dropped_outside_the_lock = lock(&self.state).queue.take();
+            let _dropped_outside_the_lock = self.rest.get().and_then(|rest| lock(rest).queue.take());
         }
     }
 
@@ -376,13 +384,5 @@ impl Work for Event {
     #[inline]
     fn outcome(&self) -> Option<i32> {
         Some(self.outcome.load(SeqCst)).filter(|&outcome| outcome != PENDING)
-    }
-
-    /// The driver's thread wrote its own object last.
-    #[inline]
-    fn prefetch(&self) {
-        const LINE: usize = 64;
-        clarion_core::prefetch(self.id as usize);
-        clarion_core::prefetch((self.id as usize).wrapping_add(LINE));
     }
 }

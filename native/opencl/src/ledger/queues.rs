@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::contexts::Context;
 use super::gates::{self, Gates, State, Waiter};
-use super::transfers::Transfers;
+use super::transfers::{self, Transfer, Transfers};
 use super::{Map, busy_map, leftovers, new_serial};
 use crate::driver::Id;
 use crate::driver::handle::{CommandQueue, Handle, Owned};
@@ -110,6 +110,19 @@ pub(crate) fn begin(
 #[inline]
 pub fn find(queue: Id) -> Option<Arc<Queue>> {
     QUEUES.get(&queue).map(|entry| entry.0.clone())
+}
+
+/// For the binding, just after the driver has accepted a transfer without an event. One that is not watched is numbered
+/// only now, which spares its entry point a look-up. `None` if the game has released the queue.
+#[inline]
+pub fn number_transfer(queue: Id) -> Option<Transfer> {
+    if let Some(number) = transfers::take_watched() {
+        return Some(Transfer { number, is_watched: true });
+    }
+    let queue = &QUEUES.get(&queue)?.0;
+    let number = queue.issue();
+    queue.transfers.add(number);
+    Some(Transfer { number, is_watched: false })
 }
 
 pub(crate) fn count_retain(queue: Id) {

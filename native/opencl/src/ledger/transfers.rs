@@ -10,17 +10,11 @@ use clarion_core::token::Token;
 
 use crate::host::{Progress, host};
 
-// These pass between a transfer's entry point and the Java code just around it, with nothing in between that
-// blocks, so a virtual thread cannot move.
+// These pass between a watched transfer's entry point and the Java code just around it. Nothing in between blocks, so
+// a virtual thread cannot move.
 thread_local! {
     static IS_WATCH_WANTED: Cell<bool> = const { Cell::new(false) };
-    static LATEST: Cell<Transfer> = const { Cell::new(Transfer { number: 0, is_watched: false }) };
-}
-
-#[derive(Clone, Copy)]
-pub struct Transfer {
-    pub number: u64,
-    pub is_watched: bool,
+    static LATEST_WATCHED: Cell<u64> = const { Cell::new(0) };
 }
 
 /// For this thread's next transfer that does not block.
@@ -29,14 +23,28 @@ pub fn want_watch() {
 }
 
 #[inline]
+pub(crate) fn is_watch_wanted() -> bool {
+    IS_WATCH_WANTED.get()
+}
+
 pub(crate) fn take_wish_for_watch() -> bool {
     IS_WATCH_WANTED.replace(false)
 }
 
-/// The transfer that this thread has just enqueued without an event.
+pub(crate) fn note_watched(number: u64) {
+    LATEST_WATCHED.set(number);
+}
+
+/// The number of the transfer without an event that this thread has just enqueued, if that is watched.
 #[inline]
-pub fn latest() -> Transfer {
-    LATEST.get()
+pub(crate) fn take_watched() -> Option<u64> {
+    Some(LATEST_WATCHED.take()).filter(|&number| number != 0)
+}
+
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub number: u64,
+    pub is_watched: bool,
 }
 
 /// Of one queue.
@@ -55,9 +63,8 @@ impl Transfers {
     }
 
     #[inline]
-    pub(crate) fn add(&self, transfer: Transfer) {
-        self.newest.fetch_max(transfer.number, AcqRel);
-        LATEST.set(transfer);
+    pub(crate) fn add(&self, number: u64) {
+        self.newest.fetch_max(number, AcqRel);
     }
 
     /// Whether the keeper may be holding a buffer.

@@ -65,7 +65,23 @@ pub fn poll(event: &Event, asker: Asker, patience: Duration) -> Option<i32> {
     }
 }
 
+#[inline]
+pub fn can_ask_ahead(event: &Event, asker: Asker) -> bool {
+    asker == Asker::Game && event.number().is_some() && !event.context().quirks.needs_callbacks()
+}
+
+/// Asks after events of one queue in their order, up to the first that has not ended.
+#[inline]
+pub fn peek_in_order(events: &[Arc<Event>]) -> usize {
+    // The driver's thread wrote its own objects last, and fetching them together overlaps the cache misses.
+    for event in events {
+        clarion_core::prefetch(event.id as usize);
+    }
+    events.iter().take_while(|event| peek(event).is_some()).count()
+}
+
 /// How the event ended, if that can be found out at once and with no flush.
+#[inline]
 pub fn peek(event: &Event) -> Option<i32> {
     if event.command().is_some() && !event.context().quirks.needs_callbacks() {
         event.query();

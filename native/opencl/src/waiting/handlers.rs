@@ -72,6 +72,12 @@ pub fn listen_again(event: &Arc<Event>, token: Token) -> Option<i32> {
     }
 }
 
+/// Whether [`hear`] could have anything to do for a handler that is being registered.
+#[inline]
+pub fn must_hear(event: &Event) -> bool {
+    event.context().quirks.passes_zero_for_failure || has_transfers(event)
+}
+
 /// For the host's callback, before the handler runs. Returns the status that the driver means.
 #[inline(always)]
 pub fn hear(event: &Event, handle: Handle<handle::Event>, passed: i32) -> i32 {
@@ -83,7 +89,12 @@ pub fn hear(event: &Event, handle: Handle<handle::Event>, passed: i32) -> i32 {
 /// The handler may count on its transfer's buffer being free.
 #[inline(always)]
 fn note(event: &Event, status: i32) {
-    if status <= CL_COMPLETE && event.command().is_some_and(|command| command.queue.transfers.are_pending()) {
+    if status <= CL_COMPLETE && has_transfers(event) {
         event.vouch(status == CL_COMPLETE);
     }
+}
+
+#[inline]
+fn has_transfers(event: &Event) -> bool {
+    event.command().is_some_and(|command| command.queue.transfers.are_pending())
 }

@@ -36,6 +36,9 @@ public final class HostMemory {
     /** Keeps this reachable, until it is released and empty or its context has ended. */
     private final long token;
 
+    /** A buffer that weighs less needs no watching. Racing threads may each use up the same room. */
+    private volatile long room;
+
     // Guarded by this object's monitor.
     private final Map<Buffer, Held> byOwner = new IdentityHashMap<>();
     private final Queue<Held> oldestFirst = new PriorityQueue<>();
@@ -64,12 +67,15 @@ public final class HostMemory {
     /** Comes just before a transfer. */
     public void expect(Buffer host, boolean hasEvent) {
         Buffer owner = DirectMemory.owner(host);
+        if (weight(owner) < room && BYTES_OF_ALL.get() <= FLUSHING_BYTES) {
+            return;
+        }
         boolean isFresh;
         boolean isWatched;
         synchronized (this) {
             Held held = byOwner.get(owner);
             isFresh = held == null;
-            isWatched = transfers++ < watchedAtFirst.get() || needsWatch(held, weight(owner), hasEvent);
+            isWatched = transfers < watchedAtFirst.get() || needsWatch(held, weight(owner), hasEvent);
         }
         if (isFresh && BYTES_OF_ALL.get() > FLUSHING_BYTES) {
             Native.flush(queue);
@@ -81,7 +87,7 @@ public final class HostMemory {
 
     /** Comes just after one that the driver has accepted. The event is 0 if the game asked for none. */
     public void add(Buffer host, long event) {
-        long number = Native.latestTransfer(event);
+        long number = Native.numberTransfer(queue, event);
         add(host, DirectMemory.owner(host), Math.abs(number), number < 0);
     }
 
@@ -118,6 +124,20 @@ public final class HostMemory {
     }
 
     private synchronized void add(Buffer host, Buffer owner, long number, boolean isWatched) {
+        transfers++;
+        keep(host, owner, number, isWatched);
+        noteRoom();
+    }
+
+    private void noteRoom() {
+        boolean isAllWatched = !isInOrder || transfers < watchedAtFirst.get();
+        long left = isAllWatched ? 0 : Math.min(FRESH_BYTES - freshBytes, WAITING_BYTES - waitingBytes);
+        if (left != room) {
+            room = left;
+        }
+    }
+
+    private void keep(Buffer host, Buffer owner, long number, boolean isWatched) {
         if (number <= reached || number > strandedAfter || !isInOrder && watched.remove(number) == ENDED) {
             return;
         }
@@ -125,7 +145,9 @@ public final class HostMemory {
         if (held == null) {
             held = hold(owner, number);
         }
-        held.view = host;
+        if (held.view != host) {
+            held.view = host;
+        }
         held.last = Math.max(held.last, number);
         if (!isWatched) {
             waitingBytes += isWaiting(held) || number <= covered ? 0 : weight(owner);
@@ -164,6 +186,7 @@ public final class HostMemory {
                 hasSurvivor |= (held.first > number || held.last <= reached) && drop(held);
             }
         }
+        noteRoom();
         return hasSurvivor;
     }
 

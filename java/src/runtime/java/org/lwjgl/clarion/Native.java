@@ -71,8 +71,8 @@ public final class Native {
     public static native void keepTransfers(long queue, long token);
     // Has the driver call back for this thread's next transfer that does not block.
     public static native void watchNextTransfer();
-    // The number of the transfer that this thread has just enqueued with this event or 0, negated if it is watched.
-    public static native long latestTransfer(long event);
+    // Comes after each transfer that does not block, with its event or 0. Returns its number, negated if it is watched.
+    public static native long numberTransfer(long queue, long event);
     // Does nothing to a queue that the game has released, or if the driver would block.
     public static native void flush(long queue);
     // Returns the OpenCL error code. The next four take a program that this has retained.

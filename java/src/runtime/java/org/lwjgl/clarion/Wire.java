@@ -30,7 +30,7 @@ public final class Wire {
     public static final int GL_AMD = 2;
     // Parts of a tag.
     public static final int PARKED = 48;
-    public static final int SITE_SHIFT = 8;
+    public static final int SITE_SHIFT = 9;
     public static final int PAGE_SIZE = 4096;
     public static final int PAGE_COUNT = 16384;
     // Why an event that is passed in is alive: the game's count says so; a handler has it; or it is a raw handle.

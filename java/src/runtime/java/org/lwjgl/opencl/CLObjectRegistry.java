@@ -47,7 +47,12 @@ class CLObjectRegistry<T extends CLObjectChild<?>> {
         return objects.isEmpty();
     }
 
-    final synchronized T getObject(long address) {
+    final T getObject(long address) {
+        T object = objects.find(address);
+        return object != null ? object : findOrClaim(address);
+    }
+
+    private synchronized T findOrClaim(long address) {
         T object = objects.find(address);
         if (object == null && announcer != null && Native.claimEvent(address, announcer.getPointerUnsafe())) {
             // It registers itself.

@@ -3,7 +3,7 @@ package org.lwjgl.opencl;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Objects by their addresses. It has open addressing, so that an entry makes no garbage. It has no lock of its own. */
+/** Objects by their addresses. It has open addressing, so that an entry makes no garbage. Only {@link #find} needs no lock. */
 final class ClarionTable<T extends CLObject> {
     private static final int FIRST_CAPACITY = 8;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -16,9 +16,12 @@ final class ClarionTable<T extends CLObject> {
         return size == 0;
     }
 
+    /** Without the lock, it may miss an object that is new or just moving. */
     @SuppressWarnings("unchecked")
     T find(long address) {
-        return (T) entries[placeOf(entries, address)];
+        CLObject[] table = entries;
+        CLObject object = table[placeOf(table, address)];
+        return object != null && object.getPointerUnsafe() == address ? (T) object : null;
     }
 
     /** Replaces whatever had the address before. */
