@@ -162,6 +162,8 @@ final class Scenarios {
                 .on(driver).batch(500).onOneJdk();
         add("round-trip-" + driver.label(), "One small kernel, from enqueue until the game knows", contenders)
                 .on(driver).batch(1).onOneJdk();
+        besideStock("crowd-" + driver.label(), "Each small write of 64 threads on their own queues", "Crowd")
+                .on(driver).batch(64 * 128).onOneJdk();
         add("overhead-" + driver.label(), "That pipeline over no callback, and small writes over the driver's own",
                 clarion(stock), mailbox, new Contender("lwjgl3-mailbox", "lwjgl3.Kernels").withAgent(),
                 new Contender("write", "lwjgl2.Writes").withAgent(),

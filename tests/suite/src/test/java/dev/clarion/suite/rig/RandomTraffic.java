@@ -90,10 +90,10 @@ public final class RandomTraffic {
         say("release queue", cl.releaseQueue(other));
     }
 
-    /** Reads in any order, where the driver has that. */
+    /** Reads in any order. Rusticl lacks that, and on stock Intel can hang when several threads finish such queues. */
     private void scatter() {
         say("wait", cl.await(write(queue, LARGEST, null, true)));
-        Object unordered = cl.newQueue(Driver.is(Driver.RUSTICL));
+        Object unordered = cl.newQueue(Driver.is(Driver.RUSTICL, Driver.INTEL));
         List<ByteBuffer> backs = asList(fresh(anySize()), fresh(anySize()), fresh(anySize()));
         for (ByteBuffer back : backs) transfer(true, unordered, back, null, false);
         say("finish", cl.finish(unordered));
