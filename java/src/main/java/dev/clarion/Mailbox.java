@@ -207,8 +207,8 @@ public final class Mailbox implements AutoCloseable, Executor {
 
     /**
      * Drops the handlers and tasks that are yet to run, cancels the futures and forgets the tickets. The device's work
-     * goes on, and each dropped handler stays reachable until its work has ended. Routed handlers are not dropped, since
-     * the code that set them does not know of the mailbox. The mailbox stays open.
+     * goes on, and each dropped handler stays reachable until its work has ended. Routed handlers are not dropped,
+     * since the code that set them does not know of the mailbox. The mailbox stays open.
      */
     public void cancelPending() {
         inbox.cancelPending();

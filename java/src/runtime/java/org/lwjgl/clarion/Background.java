@@ -1,8 +1,8 @@
 package org.lwjgl.clarion;
 
 /**
- * The mailbox that a thread of Clarion's drains. It hears of events for executors that are no mailbox, and keeps objects
- * reachable until their work has ended.
+ * The mailbox that a thread of Clarion's drains. It hears of events for executors that are no mailbox, and keeps
+ * objects reachable until their work has ended.
  */
 public final class Background {
     private static Inbox inbox;

@@ -25,7 +25,7 @@ final class DirectMemory {
     private static final MethodHandle ATTACHMENT = attachment();
     private static final AtomicLong IN_USE = counter();
 
-    /** Cleared by the next collection, unless that promotes it. So it is also made anew as more memory comes into use. */
+    /** Cleared by the next collection, unless that promotes it. So it is also made anew as more memory is held. */
     private static volatile WeakReference<Object> sentinel = new WeakReference<>(new Object());
     private static volatile long renewalAt;
     private static volatile int era;

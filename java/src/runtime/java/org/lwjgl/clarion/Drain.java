@@ -4,8 +4,9 @@ import java.util.function.ObjIntConsumer;
 import org.lwjgl.opencl.ClarionHandlers;
 
 /**
- * Runs what a mailbox has ready. Rust keeps each thing in this drain's hand until it is told that it has run, and offers
- * it to the next drain if something is thrown in between. Its handler is taken just before it runs, and so runs once.
+ * Runs what a mailbox has ready. Rust keeps each thing in this drain's hand until it is told that it has run, and
+ * offers it to the next drain if something is thrown in between. A handler is taken just before it runs, so it runs
+ * once.
  */
 final class Drain {
     /** Far more than Clarion's own frames need, up to a handler's first line and in reporting what that throws. */

@@ -224,7 +224,7 @@ public final class HostMemory {
         return hasSurvivor;
     }
 
-    /** Leaves the entry in {@link #oldestFirst}, if it is there. Returns whether the buffer has survived a collection. */
+    /** Leaves the entry in {@link #oldestFirst}, if it is there. True if the buffer has survived a collection. */
     private boolean drop(Held held) {
         Buffer owner = held.owner;
         if (owner == null) {

@@ -3,7 +3,7 @@ package org.lwjgl.clarion;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 
-/** Members of the JDK that are not public, and have other names in other versions. Each is null if this JDK lacks it. */
+/** Members of the JDK that are not public, and whose names vary by version. Each is null if this JDK lacks it. */
 final class Internals {
     private Internals() {
     }

@@ -17,7 +17,7 @@ public final class Threads {
     }
 
     /**
-     * Changes only what Java sees of a thread that Clarion has attached, and so what the threads that it starts inherit.
+     * Changes only what Java sees of a thread that Clarion has attached, and so what its new threads inherit.
      * The JVM has counted it as a daemon, and so it must be one again before it detaches.
      */
     static void poseAsDaemon(Thread thread, boolean isDaemon) {

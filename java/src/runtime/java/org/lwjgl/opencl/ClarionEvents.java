@@ -38,8 +38,8 @@ public final class ClarionEvents {
         int tag = Labels.ofSite(handler);
         for (int ifValid = Wire.IS_COUNTED;; ifValid = Wire.IS_RAW) {
             int access = access(event, ifValid);
-            int error =
-                    Native.addWait(inbox.id, Slots.take(handler, event), tag, address(event), contextSerial(event), access);
+            long token = Slots.take(handler, event);
+            int error = Native.addWait(inbox.id, token, tag, address(event), contextSerial(event), access);
             if (error != Wire.UNKNOWN) {
                 return error;
             }

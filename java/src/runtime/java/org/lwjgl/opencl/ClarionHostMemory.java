@@ -65,8 +65,8 @@ final class ClarionHostMemory {
         CLContext context = queue.getParent();
         synchronized (events) {
             if (events.hostMemory == null) {
-                events.hostMemory = new HostMemory(
-                        queue.getPointerUnsafe(), context.getPointerUnsafe(), context.getCLEventRegistry().watchedAtFirst);
+                events.hostMemory = new HostMemory(queue.getPointerUnsafe(), context.getPointerUnsafe(),
+                        context.getCLEventRegistry().watchedAtFirst);
             }
             return events.hostMemory;
         }

@@ -3,7 +3,7 @@ package org.lwjgl.opencl;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Objects by their addresses. It has open addressing, so that an entry makes no garbage. Only {@link #find} needs no lock. */
+/** Objects by their addresses, in open addressing so that an entry is no garbage. Only {@link #find} needs no lock. */
 final class ClarionTable<T extends CLObject> {
     private static final int FIRST_CAPACITY = 8;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;

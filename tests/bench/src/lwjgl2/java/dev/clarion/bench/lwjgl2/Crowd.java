@@ -44,7 +44,8 @@ public final class Crowd extends Workload {
         while (true) {
             turns.arriveAndAwaitAdvance();
             for (int i = 1; i <= BATCH / THREADS; i++) {
-                check(CL10.clEnqueueWriteBuffer(queue, device, CL10.CL_FALSE, 0, host, null, i % 2 == 0 ? event : null));
+                PointerBuffer wanted = i % 2 == 0 ? event : null;
+                check(CL10.clEnqueueWriteBuffer(queue, device, CL10.CL_FALSE, 0, host, null, wanted));
                 if (i % 2 == 0) {
                     check(CL10.clReleaseEvent(queue.getCLEvent(event.get(0))));
                 }

@@ -9,7 +9,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * Threads that each stream through their own queues, from fresh and reused buffers, and print all that they can observe.
+ * Threads that each stream through their own queues, from fresh and reused buffers, and print all that they observe.
  * They keep each buffer until its transfer has ended, as a game on stock must.
  */
 public final class RandomTraffic {
