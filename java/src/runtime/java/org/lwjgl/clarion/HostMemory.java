@@ -2,10 +2,8 @@ package org.lwjgl.clarion;
 
 import java.nio.Buffer;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,7 +39,8 @@ public final class HostMemory {
 
     // Guarded by this object's monitor.
     private final Map<Buffer, Held> byOwner = new IdentityHashMap<>();
-    private final Queue<Held> oldestFirst = new PriorityQueue<>();
+    /** Both ends of a ring, in the order of the buffers' last transfers. */
+    private final Held ends = new Held();
     private final Queue<Held> spares = new ArrayDeque<>();
     /** Without order, one transfer vouches for no other. These are the watched ones, by their numbers. */
     private final TreeMap<Long, Held> watched = new TreeMap<>();
@@ -148,7 +147,9 @@ public final class HostMemory {
         if (held.view != host) {
             held.view = host;
         }
-        held.last = Math.max(held.last, number);
+        if (number > held.last) {
+            held.moveTo(number, ends);
+        }
         if (!isWatched) {
             waitingBytes += isWaiting(held) || number <= covered ? 0 : weight(owner);
             held.lastUnwatched = Math.max(held.lastUnwatched, number);
@@ -165,7 +166,7 @@ public final class HostMemory {
     private Held hold(Buffer owner, long number) {
         Held held = spares.isEmpty() ? new Held() : spares.remove();
         held.begin(owner, number, DirectMemory.era());
-        oldestFirst.add(held);
+        held.moveTo(number, ends);
         byOwner.put(owner, held);
         freshBytes += weight(owner);
         count(weight(owner));
@@ -181,7 +182,8 @@ public final class HostMemory {
             hasSurvivor = letGoOfOne(number);
         } else if (news == Wire.STRANDED_AFTER) {
             strandedAfter = Math.min(strandedAfter, number);
-            for (Held held : oldestFirst) {
+            for (Held held = ends.earlier, next; held != ends && held.last > number; held = next) {
+                next = held.earlier;
                 held.last = Math.min(held.last, number);
                 hasSurvivor |= (held.first > number || held.last <= reached) && drop(held);
             }
@@ -195,15 +197,10 @@ public final class HostMemory {
         while (!watched.isEmpty() && watched.firstKey() <= number) {
             watched.pollFirstEntry().getValue().watchedCount--;
         }
-        while (!oldestFirst.isEmpty() && oldestFirst.element().rank <= number) {
-            Held held = oldestFirst.remove();
-            if (held.owner != null && held.last > number) {
-                held.rank = held.last;
-                oldestFirst.add(held);
-            } else {
-                hasSurvivor |= drop(held);
-                keepAsSpare(held);
-            }
+        while (ends.later != ends && ends.later.last <= number) {
+            Held held = ends.later;
+            hasSurvivor |= drop(held);
+            keepAsSpare(held);
         }
         reached = Math.max(reached, number);
         return hasSurvivor;
@@ -215,22 +212,17 @@ public final class HostMemory {
             watched.put(number, ENDED);
             return false;
         }
-        boolean hasSurvivor = --held.watchedCount == 0 && !isWaiting(held) && drop(held);
-        if (oldestFirst.size() > 2 * byOwner.size() + MOST_SPARES) {
-            Held[] live = byOwner.values().toArray(new Held[0]);
-            oldestFirst.clear();
-            Collections.addAll(oldestFirst, live);
-        }
-        return hasSurvivor;
+        return --held.watchedCount == 0 && !isWaiting(held) && drop(held);
     }
 
-    /** Leaves the entry in {@link #oldestFirst}, if it is there. True if the buffer has survived a collection. */
+    /** True if the buffer has survived a collection. */
     private boolean drop(Held held) {
         Buffer owner = held.owner;
         if (owner == null) {
             return false;
         }
         byOwner.remove(owner);
+        held.unlink();
         held.owner = null;
         held.view = null;
         count(-weight(owner));
@@ -268,15 +260,20 @@ public final class HostMemory {
     }
 
     private synchronized boolean isDone() {
-        return isReleased && byOwner.isEmpty();
+        return isReleased && ends.later == ends;
     }
 
     private static long weight(Buffer owner) {
         return DirectMemory.bytes(owner) + OVERHEAD;
     }
 
-    /** One buffer, and the numbers of its transfers. */
-    private static final class Held implements Comparable<Held> {
+    /**
+     * One buffer, and the numbers of its transfers. Its links change with no call in between, since a stack overflow
+     * would leave a collection of the JDK's half changed.
+     */
+    private static final class Held {
+        Held earlier = this;
+        Held later = this;
         /** Null once it has been let go. */
         Buffer owner;
         /** What the game passed last, in case it ties the memory to that object. */
@@ -285,23 +282,35 @@ public final class HostMemory {
         long first;
         long last;
         long lastUnwatched;
-        /** No more than {@link #last}. A buffer that is reused moves back only when it comes to the front. */
-        long rank;
         int watchedCount;
 
         void begin(Buffer buffer, long number, int presentEra) {
             owner = buffer;
             era = presentEra;
             first = number;
-            last = number;
-            rank = number;
             lastUnwatched = 0;
             watchedCount = 0;
         }
 
-        @Override
-        public int compareTo(Held other) {
-            return Long.compare(rank, other.rank);
+        /** Racing threads may bring their numbers out of order. */
+        void moveTo(long number, Held ends) {
+            unlink();
+            Held before = ends.earlier;
+            while (before != ends && before.last > number) {
+                before = before.earlier;
+            }
+            last = number;
+            earlier = before;
+            later = before.later;
+            later.earlier = this;
+            before.later = this;
+        }
+
+        void unlink() {
+            earlier.later = later;
+            later.earlier = earlier;
+            earlier = this;
+            later = this;
         }
     }
 }
