@@ -3,9 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use clarion_core::mailbox::{Mail, Step, Work};
+use clarion_core::mailbox::{Mail, Step};
 use clarion_core::tag::Role;
-use clarion_opencl::waiting::asking;
+use clarion_opencl::waiting::asking::Asker;
+use clarion_opencl::waiting::awaited::{self, Awaited};
+use clarion_opencl::waiting::markers;
 use smallvec::SmallVec;
 
 use crate::registration::Fired;
@@ -22,10 +24,10 @@ const STRETCH: usize = 256;
 /// Once `nanos_left` is negative, nothing more is given out.
 #[inline(always)]
 pub fn next(thread: &Thread, id: u32, depth: usize, result: u32, nanos_left: i64) -> u64 {
-    let Some(mut mailbox) = mail::find(id) else { return 0 };
-    if result == 0 && !mailbox.begin_drain(depth) {
+    if result == 0 && !begin(id, depth) {
         return 0;
     }
+    let Some(mut mailbox) = mail::find(id) else { return 0 };
     let finished = mailbox.finish(depth);
     let mut step = if nanos_left < 0 { Step::Done } else { mailbox.step(depth) };
     drop(mailbox);
@@ -33,25 +35,41 @@ pub fn next(thread: &Thread, id: u32, depth: usize, result: u32, nanos_left: i64
         finish(thread, mail, result);
     }
     loop {
-        let event = match step {
+        let work = match step {
             Step::Run(mail) => return hand_out(thread, mail),
-            Step::Ask(event) => event,
+            Step::Ask(work) => work,
             Step::Done => return 0,
         };
-        let has_ended = asking::poll(&event, mail::asker(id), Duration::from_nanos(nanos_left as u64)).is_some();
+        let has_ended = work.poll(mail::asker(id), Duration::from_nanos(nanos_left as u64));
         let Some(mut mailbox) = mail::find(id) else { return 0 };
         if !has_ended {
             mailbox.pass(depth);
-        } else if asking::can_ask_ahead(&event, mail::asker(id)) {
+        } else if work.can_ask_ahead(mail::asker(id)) {
             // Where one has ended, more are likely to have.
             let upcoming: SmallVec<[_; AHEAD]> = mailbox.upcoming(depth).take(AHEAD).cloned().collect();
             drop(mailbox);
-            asking::peek_in_order(&upcoming);
+            awaited::peek_in_order(&upcoming);
             let Some(again) = mail::find(id) else { return 0 };
             mailbox = again;
         }
         step = mailbox.step(depth);
     }
+}
+
+/// Gives each queue the marker that its tasks need. False if there is nothing to drain.
+#[inline(always)]
+fn begin(id: u32, depth: usize) -> bool {
+    let Some(mut mailbox) = mail::find(id) else { return false };
+    if !mailbox.begin_drain(depth) {
+        return false;
+    }
+    if mail::asker(id) == Asker::Game {
+        let owed = mailbox.one_of_each_queue().filter_map(Awaited::queue_that_is_owed_a_marker);
+        let queues: SmallVec<[_; 4]> = owed.cloned().collect();
+        drop(mailbox);
+        queues.iter().for_each(markers::send);
+    }
+    true
 }
 
 /// Runs what a driver has posted, which that drain has in hand.
@@ -66,13 +84,12 @@ pub fn deliver(thread: &Thread, id: u32, depth: usize) {
 /// Comes after a drain that ran nothing, before its thread sleeps. False if something has ended meanwhile.
 pub fn prepare_sleep(id: u32) -> bool {
     let oldest = mail::find(id).map(|mut mailbox| mailbox.oldest()).unwrap_or_default();
-    oldest.iter().for_each(asking::prepare_sleep);
-    oldest.iter().all(|event| event.outcome().is_none())
+    oldest.iter().all(|work| work.prepare_sleep(id))
 }
 
 /// Whether anything there will end without a user event being set.
 pub fn has_work_under_way(id: u32) -> bool {
-    mail::find(id).is_some_and(|mut mailbox| mailbox.has_work_under_way(asking::is_held_back))
+    mail::find(id).is_some_and(|mut mailbox| mailbox.has_work_under_way(Awaited::is_held_back))
 }
 
 /// How much drains of the game's mailboxes would run now.
@@ -91,7 +108,7 @@ fn ended_in_list(id: u32, list: usize) -> Option<usize> {
         let Some(events) = mail::find(id)?.stretch(list, count..count + STRETCH) else {
             return (count > 0).then_some(count);
         };
-        let ended = asking::peek_in_order(&events);
+        let ended = awaited::peek_in_order(&events);
         count += ended;
         if ended < STRETCH {
             return Some(count);
@@ -105,14 +122,16 @@ fn hand_out(thread: &Thread, Mail { token, status }: Mail) -> u64 {
     // SAFETY: the slot is fired, and in this drain's hand.
     let (live, tag) = (unsafe { callback.live() }, callback.slot.tag());
     let action = match tag.role() {
-        Role::Wait => wire::RUN_WAIT,
+        Role::Wait if live.event().is_some() => wire::RUN_WAIT,
         Role::Routed => wire::RUN_ROUTED,
-        Role::Task => wire::RUN_TASK,
+        Role::Wait | Role::Task => wire::RUN_TASK,
         Role::Parked | Role::Ticket => wire::DROP,
         Role::Stock | Role::Copy => return wire::DELIVER.into(),
     };
-    if let Some(event) = live.event().filter(|_| tag.is_handler()) {
-        event.was_delivered.store(true, Relaxed);
+    if tag.is_handler() {
+        if let Some(event) = live.event() {
+            event.was_delivered.store(true, Relaxed);
+        }
         if observe::is_active() && callback.slot.entered_at.load(Relaxed) == 0 {
             callback.slot.entered_at.store(observe::entering(thread, live, callback, status), Relaxed);
         }

@@ -17,7 +17,7 @@ use clarion_opencl::observed::listener::Interest;
 use clarion_opencl::subject::Subject;
 
 use crate::events::{self, Target};
-use crate::registration::Reserved;
+use crate::registration::{Fired, Reserved};
 use crate::slots::{Callback, Entry, Live, Native, Payload, TABLE};
 use crate::thread::{Thread, current};
 use crate::{courier, delivery, java, mail, observe, trampolines, wire};
@@ -92,6 +92,29 @@ impl Host for Bridge {
         };
         let tell = |_: Live| java::call_quietly(current(), operation, keeper.index(), number);
         Callback::find(keeper).and_then(|keeper| keeper.while_waiting(current(), tell)).unwrap_or(true)
+    }
+
+    fn hold_marker(&self, event: Id) -> Option<Token> {
+        // SAFETY: the ledger counts the engine's own reference.
+        let (thread, target) = (current(), unsafe { Target::find(event, 0, wire::IS_COUNTED) }.ok()?);
+        let slot = thread.reserve()?;
+        let Ok(claim) = target.claim(slot.token, true) else {
+            thread.recycle(slot);
+            return None;
+        };
+        Reserved(slot).arm_fired(thread, events::entry(Tag::new(Kind::Event, Role::Parked), 0, claim));
+        Some(slot.token)
+    }
+
+    fn drop_marker(&self, hold: Token) {
+        if let Some(callback) = Callback::find(hold) {
+            // SAFETY: `hold_marker` left it fired, and the engine gives it back once.
+            unsafe { Fired::from_callback(callback) }.finish(current());
+        }
+    }
+
+    fn wake(&self, mailbox: u32) {
+        mail::wake(current(), mailbox);
     }
 
     fn event_callback(&self) -> EventCallback {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Mutex, MutexGuard};
 
 use clarion_core::lock;
@@ -10,8 +10,9 @@ use clarion_core::mailbox::{self, Mail, Shared, Stage};
 use clarion_core::pages::Pages;
 use clarion_core::token::Token;
 use clarion_jvm::boundary::Result;
-use clarion_opencl::ledger::events::Event;
 use clarion_opencl::waiting::asking::Asker;
+use clarion_opencl::waiting::awaited::Awaited;
+use once_cell::sync::Lazy;
 
 use crate::registration::Fired;
 use crate::slots::{Callback, Seat};
@@ -23,31 +24,33 @@ const LIMIT: usize = 1 << 14;
 /// The most messages that wait in one.
 pub const MOST_MESSAGES: u32 = 10_000;
 
-pub type Mailbox = mailbox::Mailbox<Event>;
+pub type Mailbox = mailbox::Mailbox<Awaited>;
 
 #[derive(Default)]
 struct Place {
-    mailbox: Shared<Event>,
-    is_in_background: AtomicBool,
+    mailbox: Shared<Awaited>,
     waiting_messages: AtomicU32,
     tickets: Mutex<HashSet<Token>>,
 }
 
 static PLACES: Pages<Place, 1, LIMIT> = Pages::new();
+static BACKGROUND: Lazy<Place> = Lazy::new(|| {
+    let place = Place::default();
+    place.mailbox.open(wire::BACKGROUND);
+    place
+});
 /// How many places were ever used, and the next id of each one that is free.
 static IDS: Mutex<(usize, Vec<u32>)> = Mutex::new((0, Vec::new()));
 pub static DROPPED_MESSAGES: AtomicU64 = AtomicU64::new(0);
 
-pub fn open(is_in_background: bool) -> Result<u32> {
+pub fn open() -> Result<u32> {
     let (used, free) = &mut *lock(&IDS);
     if free.is_empty() && PLACES.get_or_grow(*used).is_some() {
         free.push((LIMIT + *used) as u32);
         *used += 1;
     }
     let id = free.pop().ok_or_else(|| format!("{LIMIT} mailboxes are open, which is the limit: close some"))?;
-    let place = place(id).ok_or("there is no such mailbox")?;
-    place.is_in_background.store(is_in_background, Relaxed);
-    place.mailbox.open(id);
+    place(id).ok_or("there is no such mailbox")?.mailbox.open(id);
     Ok(id)
 }
 
@@ -69,25 +72,35 @@ pub fn find(id: u32) -> Option<MutexGuard<'static, Mailbox>> {
 #[inline(always)]
 pub fn change<R>(thread: &Thread, id: u32, work: impl FnOnce(&mut Mailbox) -> R) -> Option<R> {
     let mut mailbox = find(id)?;
-    let (result, must_wake) = (work(&mut mailbox), mailbox.must_wake());
+    let result = work(&mut mailbox);
+    leave_changed(thread, id, mailbox);
+    Some(result)
+}
+
+/// Unlocks a mailbox after such a change.
+#[inline(always)]
+pub fn leave_changed(thread: &Thread, id: u32, mut mailbox: MutexGuard<Mailbox>) {
+    let must_wake = mailbox.must_wake();
     drop(mailbox);
     if must_wake {
-        // The reader parks in Java, where it sees an interrupt and pins no carrier.
-        java::insist(thread, wire::WAKE, 0, id.into());
+        wake(thread, id);
     }
-    Some(result)
+}
+
+/// A reader parks in Java, where it sees an interrupt and pins no carrier.
+pub fn wake(thread: &Thread, id: u32) {
+    java::insist(thread, wire::WAKE, 0, id.into());
 }
 
 /// The ids of the game's own.
 pub fn all() -> Vec<u32> {
     let used = lock(&IDS).0;
-    let places = (0..used).filter_map(|index| PLACES.get(index));
-    places.filter(|place| !place.is_in_background.load(Relaxed)).map(|place| place.mailbox.id()).collect()
+    (0..used).filter_map(|index| PLACES.get(index)).map(|place| place.mailbox.id()).collect()
 }
 
 #[inline]
 pub fn asker(id: u32) -> Asker {
-    if place(id).is_some_and(|place| place.is_in_background.load(Relaxed)) { Asker::Background } else { Asker::Game }
+    if id == wire::BACKGROUND { Asker::Background } else { Asker::Game }
 }
 
 pub fn tickets(id: u32) -> Option<MutexGuard<'static, HashSet<Token>>> {
@@ -116,5 +129,9 @@ pub fn seat_for_message(id: u32) -> Option<Seat> {
 
 #[inline]
 fn place(id: u32) -> Option<&'static Place> {
-    PLACES.get(id as usize % LIMIT).filter(|_| id != 0)
+    match id {
+        0 => None,
+        wire::BACKGROUND => Some(&BACKGROUND),
+        _ => PLACES.get(id as usize % LIMIT),
+    }
 }

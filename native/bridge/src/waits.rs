@@ -1,7 +1,6 @@
 //! What the game adds to a mailbox, and how it is taken out again unrun. Each such slot is fired from the start, and
 //! belongs to whoever has it from its mailbox.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::mailbox::{Mail, Stage};
@@ -10,7 +9,8 @@ use clarion_core::token::Token;
 use clarion_opencl::adoption;
 use clarion_opencl::driver::{Id, Outcome};
 use clarion_opencl::ledger::contexts;
-use clarion_opencl::ledger::events::Event;
+use clarion_opencl::subject::Subject;
+use clarion_opencl::waiting::awaited::Awaited;
 use clarion_opencl::waiting::{asking, handlers};
 
 use crate::events::{self, Target};
@@ -21,7 +21,7 @@ use crate::{java, mail, observe, wire};
 
 /// Gives the slot back if the mailbox takes no more. On an error it is freed.
 #[inline(always)]
-pub fn add(thread: &Thread, id: u32, slot: Reserved, tag: Tag, target: Target) -> Outcome<Option<Fired>> {
+pub fn add(thread: &Thread, id: u32, slot: Reserved, tag: Tag, target: Target) -> Outcome<Option<(Fired, Awaited)>> {
     let event = target.event.clone();
     let claim = match target.claim(slot.0.token, true) {
         Ok(claim) => claim,
@@ -33,7 +33,16 @@ pub fn add(thread: &Thread, id: u32, slot: Reserved, tag: Tag, target: Target) -
         wait.drop_unrun(thread);
         return Err(error);
     }
-    Ok(enter(thread, id, wait, event))
+    Ok(enter(thread, id, wait, Awaited::Event(event)))
+}
+
+/// Adds a task that waits for the commands of a queue. False if the mailbox takes no more, and the task is parked.
+#[inline(always)]
+pub fn add_after(thread: &Thread, id: u32, slot: Reserved, tag: Tag, queue: Id, commands: Awaited) -> bool {
+    let wait = slot.arm_fired(thread, Entry::new(tag, Payload::of(Subject::Queue(queue))));
+    let Some((refused, commands)) = enter(thread, id, wait, commands) else { return true };
+    park(thread, id, refused, Some(commands));
+    false
 }
 
 /// Adds a task that is due at once, or when [`fulfil`] says so. False if the mailbox takes no more.
@@ -55,24 +64,48 @@ pub fn fulfil(thread: &Thread, id: u32, token: Token) {
     mail::change(thread, id, |mailbox| mailbox.hear(Mail { token, status: 0 }));
 }
 
-/// Cancels the game's own handlers and tasks. A handler whose work may not have ended moves to the background mailbox,
-/// which keeps it reachable: the driver may be using memory that only it refers to. Returns whether any did.
-pub fn cancel(thread: &Thread, id: u32, background: u32) -> bool {
-    let mut has_parked = false;
-    for cancelled in take_out(thread, id, |it| matches!(it.slot.tag().role(), Role::Wait | Role::Task)) {
-        let callback = *cancelled.live();
-        java::call_quietly(thread, wire::TELL_CANCELLED, callback.token.index(), 0);
-        let Some(event) = cancelled.live().event().filter(|event| asking::peek(event).is_none()).cloned() else {
-            cancelled.drop_unrun(thread);
-            continue;
-        };
-        observe::freed(thread, callback.token, callback.slot.tag(), event.id);
-        callback.slot.set_tag(callback.slot.tag().with_role(Role::Parked));
-        // If the driver refuses a callback, the watcher asks.
-        let _ = asking::prepare(&event, mail::asker(background), false);
-        has_parked |= enter(thread, background, cancelled, event).map(|it| it.drop_unrun(thread)).is_none();
+/// Cancels the game's own handlers and tasks. Returns whether the background mailbox has been given any.
+pub fn cancel(thread: &Thread, id: u32) -> bool {
+    let is_games = |it: Callback| matches!(it.slot.tag().role(), Role::Wait | Role::Task | Role::Parked);
+    let mut has_sent_away = false;
+    for (cancelled, work) in take_out(thread, id, is_games) {
+        java::call_quietly(thread, wire::TELL_CANCELLED, cancelled.live().token.index(), 0);
+        has_sent_away |= park(thread, id, cancelled, work);
     }
-    has_parked
+    has_sent_away
+}
+
+/// Keeps a handler that will not run reachable until its work has ended, since the driver may be using memory that
+/// only it refers to. Its clean-up then runs in its own mailbox if that is open. All else is for the background
+/// mailbox. Returns whether it went there.
+#[cold]
+pub fn park(thread: &Thread, id: u32, wait: Fired, work: Option<Awaited>) -> bool {
+    let (callback, object) = (*wait.live(), wait.live().payload.object());
+    let tag = callback.slot.tag();
+    if !tag.has(Tag::HAS_CLEAN_UP) && work.as_ref().is_none_or(Awaited::peek) {
+        wait.drop_unrun(thread);
+        return false;
+    }
+    observe::freed(thread, callback.token, tag, object);
+    callback.slot.set_tag(tag.with_role(Role::Parked));
+    let is_taken_by = |id| {
+        callback.slot.mailbox.store(id, Relaxed);
+        let add = |mailbox: &mut mail::Mailbox| match work.clone() {
+            Some(work) => mailbox.add(callback.token, work).is_ok(),
+            None => mailbox.post(Mail { token: callback.token, status: 0 }, Stage::Open),
+        };
+        mail::change(thread, id, add) == Some(true)
+    };
+    if tag.has(Tag::HAS_CLEAN_UP) {
+        if is_taken_by(id) {
+            return false;
+        }
+        java::call_quietly(thread, wire::SEND_CLEAN_UP_AWAY, callback.token.index(), id.into());
+    }
+    if let Some(work) = &work {
+        work.prepare_for_background();
+    }
+    is_taken_by(wire::BACKGROUND)
 }
 
 /// Sends a context's stock handlers to a mailbox, the pending ones too; or with 0, back to the driver.
@@ -97,9 +130,9 @@ pub fn route_handler(thread: &Thread, callback: Callback, id: u32) {
 /// Gives the routed handlers of one context, or of all, to another mailbox or else back to the driver.
 pub fn hand_over(thread: &Thread, id: u32, heir: u32, context: Option<u32>) {
     let is_wanted = |it: Callback| it.slot.tag().role() == Role::Routed && context.is_none_or(|c| c == it.slot.owner());
-    for routed in take_out(thread, id, is_wanted) {
+    for (routed, _) in take_out(thread, id, is_wanted) {
         let Some(event) = routed.live().event().cloned() else { continue };
-        if let Some(refused) = enter(thread, heir, routed, event) {
+        if let Some((refused, _)) = enter(thread, heir, routed, Awaited::Event(event)) {
             leave_to_driver(thread, refused);
         }
     }
@@ -118,19 +151,20 @@ pub fn leave_to_driver(thread: &Thread, routed: Fired) {
 
 /// Gives the wait back if the mailbox takes no more.
 #[inline(always)]
-fn enter(thread: &Thread, id: u32, wait: Fired, event: Arc<Event>) -> Option<Fired> {
+fn enter(thread: &Thread, id: u32, wait: Fired, work: Awaited) -> Option<(Fired, Awaited)> {
     let callback = *wait.live();
     callback.slot.mailbox.store(id, Relaxed);
-    (mail::change(thread, id, |mailbox| mailbox.add(callback.token, event)) != Some(true)).then_some(wait)
+    let Some(mut mailbox) = mail::find(id) else { return Some((wait, work)) };
+    let added = mailbox.add(callback.token, work);
+    mail::leave_changed(thread, id, mailbox);
+    added.err().map(|work| (wait, work))
 }
 
-fn take_out(thread: &Thread, id: u32, is_wanted: impl Fn(Callback) -> bool) -> Vec<Fired> {
+/// Each comes with its work, unless that has ended.
+fn take_out(thread: &Thread, id: u32, is_wanted: impl Fn(Callback) -> bool) -> Vec<(Fired, Option<Awaited>)> {
     let is_wanted = |token| Callback::find(token).is_some_and(&is_wanted);
     let taken = mail::change(thread, id, |mailbox| mailbox.extract(is_wanted)).unwrap_or_default();
     // SAFETY: a mailbox gives each of its fired slots out once.
-    taken
-        .into_iter()
-        .filter_map(|mail| Callback::find(mail.token))
-        .map(|it| unsafe { Fired::from_callback(it) })
-        .collect()
+    let take_up = |(token, work)| Some((unsafe { Fired::from_callback(Callback::find(token)?) }, work));
+    taken.into_iter().filter_map(take_up).collect()
 }

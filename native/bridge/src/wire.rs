@@ -29,10 +29,11 @@ wire! {
     REPORT_ERROR = 13;
     FIND_SITE = 14;
     TELL_CANCELLED = 15;
+    SEND_CLEAN_UP_AWAY = 16;
     /// News of a queue's transfers, with one of their numbers.
-    ALL_ENDED_UP_TO = 16;
-    ONE_ENDED = 17;
-    STRANDED_AFTER = 18;
+    ALL_ENDED_UP_TO = 17;
+    ONE_ENDED = 18;
+    STRANDED_AFTER = 19;
 
     /// OpenGL's three extensions for debug output.
     GL_KHR = 0;
@@ -41,6 +42,7 @@ wire! {
 
     /// Parts of a tag.
     PARKED = (Role::Parked as u32) << Tag::ROLE_SHIFT;
+    HAS_CLEAN_UP = Tag::HAS_CLEAN_UP;
     SITE_SHIFT = Tag::SITE_SHIFT;
 
     PAGE_SIZE = table::PAGE_SIZE;
@@ -52,9 +54,11 @@ wire! {
     IS_RAW = 2;
     IS_NOT_ALIVE = 3;
 
+    /// The id of the mailbox that a thread of Clarion's drains.
+    BACKGROUND = 1;
     /// What adding to a mailbox gives once that is closing. No OpenCL error is positive.
     CLOSED = 1;
-    /// What any registration gives if the ledger lacks an event that is counted.
+    /// What any registration gives if the ledger lacks an event or a queue that is counted.
     UNKNOWN = 2;
     /// What a ticket's status can be, beside its event's outcome.
     PENDING = 1;

@@ -28,14 +28,14 @@ pub enum Role {
     Stock,
     /// Such a handler that waits in a mailbox for its event, with no callback of the driver's.
     Routed,
-    /// A handler that was given to a mailbox.
+    /// A handler that was given to a mailbox, for an event or for a queue.
     Wait,
     Task,
     /// A hold on an event, for a ticket or a future.
     Ticket,
     /// A message on its way through a mailbox.
     Copy,
-    /// An object that is only kept reachable, such as host memory or a cancelled handler.
+    /// An object that is only kept reachable, such as host memory or a cancelled handler; or the hold on a marker.
     Parked,
 }
 
@@ -50,7 +50,9 @@ impl Tag {
     pub const KNOWS_OF_DROPPING: u32 = 1 << 7;
     /// The engine must hear of the driver's callback before the handler runs.
     pub const IS_HEARD_FIRST: u32 = 1 << 8;
-    pub const SITE_SHIFT: u32 = 9;
+    /// Java has something to run once the work has ended, even if the handler is cancelled.
+    pub const HAS_CLEAN_UP: u32 = 1 << 9;
+    pub const SITE_SHIFT: u32 = 10;
     const ROLE: u32 = 7 << Self::ROLE_SHIFT;
 
     #[inline]

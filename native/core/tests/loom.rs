@@ -278,7 +278,7 @@ fn cancelling_beside_a_nested_drain_takes_each_wait_or_leaves_it_to_run() {
     bounded_model(|| {
         let mailbox = Arc::new(open());
         for token in 1..=3 {
-            assert!(mailbox.lock(ID).unwrap().add(Token(token), Job::new(1, Some(token), true)));
+            assert!(mailbox.lock(ID).unwrap().add(Token(token), Job::new(1, Some(token), true)).is_ok());
         }
         let other = mailbox.clone();
         let canceller = thread::spawn(move || other.lock(ID).unwrap().extract(|_| true));
@@ -288,7 +288,7 @@ fn cancelling_beside_a_nested_drain_takes_each_wait_or_leaves_it_to_run() {
             drain(&mailbox, 1, &mut |token| (all.push(token.0), true).1);
             true
         });
-        all.extend(canceller.join().unwrap().iter().map(|mail| mail.token.0));
+        all.extend(canceller.join().unwrap().iter().map(|(token, _)| token.0));
         assert_eq!(all, [1, 2, 3]);
     });
 }
@@ -305,8 +305,8 @@ fn a_reader_that_missed_the_news_is_woken_and_finds_it() {
             mailbox.hear(Mail { token: Token(2), status: 0 });
             mailbox.must_wake()
         });
-        assert!(mailbox.lock(ID).unwrap().add(Token(1), Job::new(1, None, false)));
-        assert!(mailbox.lock(ID).unwrap().add(Token(2), job));
+        assert!(mailbox.lock(ID).unwrap().add(Token(1), Job::new(1, None, false)).is_ok());
+        assert!(mailbox.lock(ID).unwrap().add(Token(2), job).is_ok());
         mailbox.lock(ID).unwrap().announce_sleep();
         let mut ran = drained(&mailbox);
         if driver.join().unwrap() {

@@ -39,7 +39,7 @@ proptest! {
     ) {
         let mailbox = open();
         for (token, &(queue, number)) in (0..).zip(&waits) {
-            prop_assert!(mailbox.lock(ID).unwrap().add(Token(token), Job::new(queue, (queue > 0).then_some(number), true)));
+            prop_assert!(mailbox.lock(ID).unwrap().add(Token(token), Job::new(queue, (queue > 0).then_some(number), true)).is_ok());
         }
         let (mut ran, mut cancelled, mut tricks) = (Vec::new(), Vec::new(), tricks.into_iter());
         for _ in 0..=tricks.len() {
@@ -52,7 +52,7 @@ proptest! {
                 if trick == Some(1) {
                     drain(&mailbox, 1, &mut |token| (ran.push(token.0), true).1);
                 } else if trick == Some(2) {
-                    cancelled.extend(mailbox.lock(ID).unwrap().extract(|it| it.0 % 3 == 0).iter().map(|it| it.token.0));
+                    cancelled.extend(mailbox.lock(ID).unwrap().extract(|it| it.0 % 3 == 0).iter().map(|(token, _)| token.0));
                 }
                 true
             });
@@ -72,7 +72,7 @@ proptest! {
 fn a_pending_command_holds_back_only_its_own_queue() {
     let (mailbox, first) = (open(), Job::new(1, Some(1), false));
     for (token, job) in (0..).zip([first.clone(), Job::new(1, Some(2), true), Job::new(2, Some(1), true)]) {
-        assert!(mailbox.lock(ID).unwrap().add(Token(token), job));
+        assert!(mailbox.lock(ID).unwrap().add(Token(token), job).is_ok());
     }
     assert_eq!(drained(&mailbox), [2]);
     first.end();
@@ -86,7 +86,7 @@ fn what_a_handler_adds_waits_for_the_next_drain() {
     drain(&mailbox, 0, &mut |token| {
         assert_eq!(token.0, 1);
         let mut mailbox = mailbox.lock(ID).unwrap();
-        mailbox.post(mail(2), Stage::Open) && mailbox.add(Token(3), Job::new(1, None, true))
+        mailbox.post(mail(2), Stage::Open) && mailbox.add(Token(3), Job::new(1, None, true)).is_ok()
     });
     assert_eq!(drained(&mailbox), [3, 2]);
 }
@@ -96,7 +96,7 @@ fn a_closing_mailbox_takes_only_what_drivers_send_and_an_old_id_finds_nothing() 
     let shared = open();
     let mut mailbox = shared.lock(ID).unwrap();
     mailbox.advance_to(Stage::Closing);
-    assert!(!mailbox.add(Token(1), Job::new(1, Some(1), true)) && !mailbox.post(mail(2), Stage::Open));
+    assert!(mailbox.add(Token(1), Job::new(1, Some(1), true)).is_err() && !mailbox.post(mail(2), Stage::Open));
     assert!(mailbox.post(mail(3), Stage::Closing));
     mailbox.free();
     drop(mailbox);

@@ -1,5 +1,5 @@
-//! The Java side of the token table: pages of `Object[]`, two elements a slot, for a handler and its subject.
-//! An array element is ten times cheaper than a global reference.
+//! The Java side of the token table: pages of `Object[]`, three elements a slot: a handler, its subject
+//! and its clean-up. An array element is ten times cheaper than a global reference.
 
 use std::ptr::null_mut;
 
@@ -11,6 +11,8 @@ use once_cell::race::OnceBox;
 use once_cell::sync::OnceCell;
 
 use crate::boundary::{Jni, Result};
+
+const ELEMENTS: usize = 3;
 
 type Page = Global<JObjectArray<'static>>;
 
@@ -50,23 +52,24 @@ pub fn has_subject(jni: Jni, index: u32, object: &JObject) -> bool {
     }
 }
 
-/// Lets go of a slot's handler and subject. After a delivery Java has done that itself.
+/// Lets go of all three. After a delivery Java has done that itself.
 pub fn clear(jni: Jni, index: u32) {
-    store(jni, index, 0, null_mut());
-    store(jni, index, 1, null_mut());
-}
-
-#[inline]
-fn store(jni: Jni, index: u32, half: usize, value: jobject) {
-    if let Some(page) = PAGES[index as usize / PAGE_SIZE].get() {
-        // SAFETY: the page is an `Object[]` that has this element, so nothing is thrown.
-        unsafe { (jni.functions().SetObjectArrayElement)(jni.raw(), page.as_raw(), element(index, half), value) };
+    for part in 0..ELEMENTS {
+        store(jni, index, part, null_mut());
     }
 }
 
 #[inline]
-fn element(index: u32, half: usize) -> i32 {
-    (2 * (index as usize % PAGE_SIZE) + half) as i32
+fn store(jni: Jni, index: u32, part: usize, value: jobject) {
+    if let Some(page) = PAGES[index as usize / PAGE_SIZE].get() {
+        // SAFETY: the page is an `Object[]` that has this element, so nothing is thrown.
+        unsafe { (jni.functions().SetObjectArrayElement)(jni.raw(), page.as_raw(), element(index, part), value) };
+    }
+}
+
+#[inline]
+fn element(index: u32, part: usize) -> i32 {
+    (ELEMENTS * (index as usize % PAGE_SIZE) + part) as i32
 }
 
 /// Makes the page for this slot, unless Java has it.
@@ -75,7 +78,8 @@ pub fn make_page(jni: Jni, index: u32) -> Result<()> {
     let number = index as usize / PAGE_SIZE;
     let directory = clarion_core::lock(DIRECTORY.get().ok_or("Clarion has not started")?);
     let make = |env: &mut Env| {
-        let page = env.new_object_array(2 * PAGE_SIZE as i32, jni_str!("java/lang/Object"), JObject::null())?;
+        let page =
+            env.new_object_array((ELEMENTS * PAGE_SIZE) as i32, jni_str!("java/lang/Object"), JObject::null())?;
         directory.set_element(env, number, &page)?;
         Ok(Box::new(env.new_global_ref(page)?))
     };

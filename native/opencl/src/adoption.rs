@@ -18,7 +18,8 @@ use crate::ledger::contexts::{self, Context};
 use crate::ledger::events::{self, Event, Origin};
 use crate::ledger::new_serial;
 use crate::ledger::queues::{self, Properties, Queue};
-use crate::waiting::{asking, user_events};
+use crate::waiting::awaited::Awaited;
+use crate::waiting::{asking, markers, user_events};
 
 /// From cl_ext.h.
 const CL_COMMAND_BUFFER_QUEUES_KHR: u32 = 0x1294;
@@ -69,6 +70,24 @@ pub(crate) fn queue_of(call: &Call) -> Option<Arc<Queue>> {
     let id = call.get(Role::Queue).map(|queue| queue as Id).or_else(|| first_queue_of_buffer(call))?;
     // SAFETY: the game is passing the queue to the driver, or a command buffer that keeps it alive.
     queue(unsafe { Handle::new(id) })
+}
+
+/// All that a queue has been given so far. `None` if the ledger lacks it and, with `may_adopt`, the driver too.
+///
+/// # Safety
+/// With `may_adopt`, the game must be passing the queue in.
+#[inline]
+pub unsafe fn present_commands(id: Id, may_adopt: bool) -> Option<Awaited> {
+    if let Some((queue, number)) = queues::number_task(id) {
+        return Some(Awaited::Queue(queue, number));
+    }
+    // SAFETY: as the caller promises.
+    let handle = may_adopt.then(|| unsafe { Handle::new(id) })?;
+    let queue = queue(handle)?;
+    let number = queue.issue_for_task();
+    // By the next drain it may have been released unseen.
+    markers::send_through(&queue, handle);
+    Some(Awaited::Queue(queue, number))
 }
 
 /// The game's references to an adopted event are not known, so its record lasts only as long as a claim.

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use clarion_core::lock;
-use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
 use once_cell::sync::OnceCell;
 use opencl3::event::CL_COMPLETE;

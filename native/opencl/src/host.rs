@@ -43,6 +43,13 @@ pub trait Host: Sync {
     /// Tells the keeper of a queue's host memory. False if it could not be reached.
     fn let_go(&self, keeper: Token, progress: Progress) -> bool;
 
+    /// Keeps a marker of Clarion's alive, as one of its context's registrations. The ledger has its record.
+    fn hold_marker(&self, event: Id) -> Option<Token>;
+    /// Ends such a hold. It is called once for each.
+    fn drop_marker(&self, hold: Token);
+    /// Has the threads that sleep in a mailbox look again.
+    fn wake(&self, mailbox: u32);
+
     /// What the driver is to call, with the token, for a handler's event.
     fn event_callback(&self) -> EventCallback;
     /// Keeps a native callback in this role. Returns what the driver is to get in place of it and its data.

@@ -2,7 +2,6 @@
 
 use std::mem::offset_of;
 
-use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
 use opencl3::error_codes::{CL_INVALID_OPERATION, CL_INVALID_VALUE};
 use opencl3::memory::CL_MEM_SIZE;

@@ -15,6 +15,8 @@ use crate::ledger::programs::{self, KeptProgram};
 
 pub enum Subject {
     Event(Claim),
+    /// A task that waits for a queue. The handle may be dead by the time that it runs.
+    Queue(Id),
     /// A native kernel, with its command's event once the driver has accepted that.
     Kernel(OnceBox<Claim>),
     Program(Build),
@@ -38,7 +40,7 @@ impl Subject {
         match self {
             Self::Event(_) | Self::Kernel(_) => self.claim().map_or(0, |claim| claim.event().id),
             Self::Program(build) => build.program.load(Relaxed),
-            Self::Buffer(buffer) => *buffer,
+            Self::Queue(id) | Self::Buffer(id) => *id,
             Self::Context(context) => context.load(Relaxed),
         }
     }

@@ -6,7 +6,6 @@ mod rig;
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
-use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
 use clarion_opencl::host::Progress;
 use clarion_opencl::ledger::{claims, events, queues};

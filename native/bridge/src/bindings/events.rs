@@ -29,18 +29,20 @@ natives! {
             let route = target.event.context().route.load(Relaxed);
             if route == 0 || awaited != CL_COMPLETE || access == wire::IS_LENT {
                 events::register(thread, slot, tag, target, awaited, None)?;
-            } else if let Some(refused) = waits::add(thread, route, slot, tag.with_role(Role::Routed), target)? {
+            } else if let Some((refused, _)) = waits::add(thread, route, slot, tag.with_role(Role::Routed), target)? {
                 waits::leave_to_driver(thread, refused);
             }
             Ok(0)
         })
     }
     /// Adds a handler to a mailbox, or with the tag `PARKED` any object. Returns 0, `CLOSED` or the OpenCL error code.
+    /// What a closed mailbox refuses goes to the background, as if it had been cancelled.
     fn addWait(id: u32, token: u64, tag: u32, event: u64, serial: u32, access: u32) -> i32 {
         let tag = if Tag(tag).role() == Role::Parked { Tag(tag) } else { Tag(tag).with_role(Role::Wait) };
         with_target(token, event, serial, access, |slot, target| {
-            let refused = waits::add(current(), id, slot, tag, target)?;
-            Ok(refused.map(|wait| wait.drop_unrun(current())).map_or(0, |()| wire::CLOSED as i32))
+            let Some((refused, work)) = waits::add(current(), id, slot, tag, target)? else { return Ok(0) };
+            waits::park(current(), id, refused, Some(work));
+            Ok(wire::CLOSED as i32)
         })
     }
     /// Makes the token a ticket; or with the mailbox 0 a hold, which `cancel` ends. Returns the OpenCL error code.

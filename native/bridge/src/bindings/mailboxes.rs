@@ -3,16 +3,28 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use clarion_core::mailbox::Stage;
+use clarion_core::tag::{Role, Tag};
 use clarion_core::token::Token;
+use clarion_opencl::adoption;
 use clarion_opencl::ledger::contexts;
 
 use super::prelude::*;
-use crate::{drain, mail, tickets, waits};
+use crate::{drain, mail, tickets, waits, wire};
 
 natives! {
     pub mod rows(jni);
 
-    fn openMailbox(is_in_background: bool) -> u32 { mail::open(is_in_background) }
+    fn openMailbox() -> u32 { mail::open() }
+    /// Adds a task that waits for a queue, as `addWait` adds a handler. Returns 0, `CLOSED` or `UNKNOWN`.
+    fn addAfter(id: u32, token: u64, tag: u32, queue: u64, is_raw: bool) -> i32 {
+        let (thread, slot) = (current(), reserved(token)?);
+        // SAFETY: only a binding with raw handles has adopted queues, and there the game holds this one.
+        let Some(commands) = (unsafe { adoption::present_commands(queue, is_raw) }) else {
+            return Ok(slot.refuse(thread, wire::UNKNOWN as i32).unwrap_or_else(|error| error));
+        };
+        let is_added = waits::add_after(thread, id, slot, Tag(tag).with_role(Role::Wait), queue, commands);
+        Ok(if is_added { 0 } else { wire::CLOSED as i32 })
+    }
     /// False if the mailbox is closing. A task that is not due waits for `fulfil`.
     fn addTask(id: u32, token: u64, is_due: bool) -> bool { Ok(waits::add_task(current(), id, reserved(token)?, is_due)) }
     fn fulfil(id: u32, token: u64) -> () { Ok(waits::fulfil(current(), id, Token(token))) }
@@ -32,9 +44,9 @@ natives! {
     fn hasWorkUnderWay(id: u32) -> bool { Ok(drain::has_work_under_way(id)) }
 
     /// Cancels the handlers and tasks, and forgets the tickets. True if the background mailbox has been given any.
-    fn cancelPending(id: u32, background: u32) -> bool {
+    fn cancelPending(id: u32) -> bool {
         tickets::forget_all(current(), id);
-        Ok(waits::cancel(current(), id, background))
+        Ok(waits::cancel(current(), id))
     }
     /// From here on it takes nothing more from the game.
     fn beginClosing(id: u32) -> () {

@@ -1,7 +1,6 @@
 //! What a mailbox holds: a pending list for each queue, the waits that were heard of out of turn, and the post.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -16,7 +15,7 @@ const IDLE_ROOM: usize = 1 << 14;
 pub const OTHER_TURNS: usize = 2;
 
 struct Wait<W> {
-    work: Arc<W>,
+    work: W,
     token: Token,
     serial: u64,
 }
@@ -50,7 +49,7 @@ impl<W> Default for Contents<W> {
 
 impl<W: Work> Contents<W> {
     #[inline]
-    pub fn add(&mut self, token: Token, work: Arc<W>) {
+    pub fn add(&mut self, token: Token, work: W) {
         self.latest += 1;
         let list = self.lists.entry(work.queue()).or_default();
         let wait = Wait { work, token, serial: self.latest };
@@ -123,6 +122,9 @@ impl<W: Work> Contents<W> {
         let mail = Mail { token: first.token, status };
         if first.work.number().is_some() {
             self.ordered -= 1;
+        } else if let Some(earlier) = self.heard.first_entry().filter(|heard| *heard.key() < first.serial) {
+            // A wait for a whole queue comes after those for its earlier commands.
+            return Step::Run(earlier.remove());
         } else {
             self.unordered.remove(&mail.token);
         }
@@ -132,28 +134,26 @@ impl<W: Work> Contents<W> {
 
     /// Of a list that keeps an order, all but its first.
     #[inline]
-    pub fn unasked(&self, index: usize) -> impl Iterator<Item = &Arc<W>> {
+    pub fn unasked(&self, index: usize) -> impl Iterator<Item = &W> {
         let waits = self.lists.get_index(index).into_iter().flat_map(|(_, list)| list.iter().skip(1));
         waits.map(|wait| &wait.work).take_while(|work| work.number().is_some())
     }
 
-    /// A wait whose work may not have ended gets a positive status.
-    pub fn extract(&mut self, mut condition: impl FnMut(Token) -> bool) -> Vec<Mail> {
-        let unfinished = |token| Mail { token, status: 1 };
+    pub fn extract(&mut self, mut condition: impl FnMut(Token) -> bool) -> Vec<(Token, Option<W>)> {
         let mut taken = Vec::new();
         for list in self.lists.values_mut() {
             for wait in list.extract(|wait| !is_stale(wait, &self.unordered) && condition(wait.token)) {
                 if self.unordered.remove(&wait.token).is_none() {
                     self.ordered -= 1;
                 }
-                taken.push(unfinished(wait.token));
+                taken.push((wait.token, Some(wait.work)));
             }
         }
-        taken.extend(self.heard.extract_if(.., |_, mail| condition(mail.token)).map(|(_, mail)| mail));
-        taken.extend(self.expected.extract_if(|&token| condition(token)).map(unfinished));
+        taken.extend(self.heard.extract_if(.., |_, mail| condition(mail.token)).map(|(_, mail)| (mail.token, None)));
+        taken.extend(self.expected.extract_if(|&token| condition(token)).map(|token| (token, None)));
         let (posted, kept): (VecDeque<_>, _) = self.post.drain(..).partition(|(_, mail)| condition(mail.token));
         self.post = kept;
-        taken.extend(posted.into_iter().map(|(_, mail)| mail));
+        taken.extend(posted.into_iter().map(|(_, mail)| (mail.token, None)));
         taken
     }
 
@@ -167,7 +167,12 @@ impl<W: Work> Contents<W> {
         self.heard.len() + self.post.len()
     }
 
-    pub fn oldest(&mut self) -> Vec<Arc<W>> {
+    #[inline]
+    pub fn one_of_each_queue(&self) -> impl Iterator<Item = &W> {
+        self.lists.values().filter_map(|list| list.get(0)).map(|wait| &wait.work)
+    }
+
+    pub fn oldest(&mut self) -> Vec<W> {
         self.tidy(false);
         let first = |list: &PendingList<Wait<W>>| {
             list.iter().find(|wait| !is_stale(wait, &self.unordered)).map(|wait| wait.work.clone())
@@ -175,7 +180,7 @@ impl<W: Work> Contents<W> {
         self.lists.values().filter_map(first).collect()
     }
 
-    pub fn stretch(&mut self, index: usize, places: std::ops::Range<usize>) -> Option<Vec<Arc<W>>> {
+    pub fn stretch(&mut self, index: usize, places: std::ops::Range<usize>) -> Option<Vec<W>> {
         let (_, list) = self.lists.get_index_mut(index)?;
         list.sort_in();
         let waits = places.map_while(|place| list.get(place)).take_while(|wait| wait.work.number().is_some());

@@ -7,16 +7,14 @@
 mod contents;
 mod drains;
 
-use std::sync::Arc;
-
 use contents::Contents;
 use drains::Drains;
 
 use crate::sync::{Mutex, MutexGuard, lock};
 use crate::token::Token;
 
-/// A command or an event that something waits for.
-pub trait Work {
+/// What a wait is for. A clone is the same work.
+pub trait Work: Clone {
     /// Tells its queue from all others.
     fn queue(&self) -> u32;
     /// Its place there. `None` if it may end before those ahead of it, so that [`Mailbox::hear`] must tell.
@@ -37,7 +35,7 @@ pub enum Step<W> {
     /// It stays in the drain's hand until [`Mailbox::finish`].
     Run(Mail),
     /// If it has not ended, [`Mailbox::pass`] goes on to another queue.
-    Ask(Arc<W>),
+    Ask(W),
     Done,
 }
 
@@ -119,14 +117,14 @@ impl<W> Mailbox<W> {
 }
 
 impl<W: Work> Mailbox<W> {
-    /// Adds a wait. False unless the mailbox is open.
+    /// Adds a wait. Gives its work back unless the mailbox is open.
     #[inline]
-    #[must_use]
-    pub fn add(&mut self, token: Token, work: Arc<W>) -> bool {
-        if self.stage == Stage::Open {
-            self.contents.add(token, work);
+    pub fn add(&mut self, token: Token, work: W) -> Result<(), W> {
+        if self.stage != Stage::Open {
+            return Err(work);
         }
-        self.stage == Stage::Open
+        self.contents.add(token, work);
+        Ok(())
     }
 
     /// Adds a task that is due once [`hear`](Self::hear) says so. False unless the mailbox is open.
@@ -172,7 +170,7 @@ impl<W: Work> Mailbox<W> {
 
     /// The work that this drain is going to ask after next, in the same queue.
     #[inline]
-    pub fn upcoming(&self, depth: usize) -> impl Iterator<Item = &Arc<W>> {
+    pub fn upcoming(&self, depth: usize) -> impl Iterator<Item = &W> {
         self.drains.list_in_turn(depth).into_iter().flat_map(|list| self.contents.unasked(list))
     }
 
@@ -180,8 +178,8 @@ impl<W: Work> Mailbox<W> {
         self.drains.pass(depth);
     }
 
-    /// Takes out what matches and has not begun to run.
-    pub fn extract(&mut self, condition: impl FnMut(Token) -> bool) -> Vec<Mail> {
+    /// Takes out what matches and has not begun to run, each with its work if it was still waiting for that.
+    pub fn extract(&mut self, condition: impl FnMut(Token) -> bool) -> Vec<(Token, Option<W>)> {
         self.contents.extract(condition)
     }
 
@@ -195,13 +193,19 @@ impl<W: Work> Mailbox<W> {
         self.contents.arrived()
     }
 
+    /// Some work of each queue, once a drain has begun.
+    #[inline]
+    pub fn one_of_each_queue(&self) -> impl Iterator<Item = &W> {
+        self.contents.one_of_each_queue()
+    }
+
     /// The oldest work of each queue.
-    pub fn oldest(&mut self) -> Vec<Arc<W>> {
+    pub fn oldest(&mut self) -> Vec<W> {
         self.contents.oldest()
     }
 
     /// A stretch of the list with this index, if that keeps an order. `None` past the last list.
-    pub fn stretch(&mut self, list: usize, places: std::ops::Range<usize>) -> Option<Vec<Arc<W>>> {
+    pub fn stretch(&mut self, list: usize, places: std::ops::Range<usize>) -> Option<Vec<W>> {
         self.contents.stretch(list, places)
     }
 

@@ -12,15 +12,16 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 pub const ID: u32 = 7;
 
+#[derive(Clone)]
 pub struct Job {
     queue: u32,
     number: Option<u64>,
-    has_ended: AtomicBool,
+    has_ended: Arc<AtomicBool>,
 }
 
 impl Job {
-    pub fn new(queue: u32, number: Option<u64>, has_ended: bool) -> Arc<Self> {
-        Arc::new(Self { queue, number, has_ended: AtomicBool::new(has_ended) })
+    pub fn new(queue: u32, number: Option<u64>, has_ended: bool) -> Self {
+        Self { queue, number, has_ended: Arc::new(AtomicBool::new(has_ended)) }
     }
 
     pub fn end(&self) {

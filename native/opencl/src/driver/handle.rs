@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use opencl3::context::context::CL_CONTEXT_REFERENCE_COUNT;
 use opencl3::event::{CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_REFERENCE_COUNT};
 
-use super::{EventCallback, Id, Outcome, Word, check};
+use super::{EventCallback, Id, Outcome, Word, check, nesting};
 use crate::driver;
 
 pub enum Platform {}
@@ -140,6 +140,19 @@ impl Handle<'_, CommandQueue> {
     pub(crate) fn flush(self) -> i32 {
         // SAFETY: the queue is alive.
         unsafe { driver::clFlush(self.0) }
+    }
+
+    pub(crate) fn finish(self) -> i32 {
+        // SAFETY: the queue is alive.
+        unsafe { driver::clFinish(self.0) }
+    }
+
+    /// Enqueues a marker of Clarion's own, which ends after all commands before it.
+    pub(crate) fn mark(self) -> Outcome<Owned<Event>> {
+        let mut event = 0;
+        // SAFETY: the queue is alive, and the driver writes one handle.
+        check(nesting::quietly(|| unsafe { driver::clEnqueueMarker(self.0, &raw mut event as Word) }))?;
+        Ok(Owned(event, PhantomData))
     }
 }
 

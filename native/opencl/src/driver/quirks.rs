@@ -51,6 +51,10 @@ pub struct Quirks {
     pub finish_skips_flushed_commands: bool,
     /// The commands behind a user event that fails may still be pending after `clFinish`, or never end.
     pub strands_commands_on_failure: bool,
+    /// Once a user event has failed, later commands of an in-order queue do not wait for those ahead of that event.
+    pub loses_order_on_failure: bool,
+    /// It can crash if a command is enqueued while another thread fails a user event that the queue waits for.
+    pub cannot_enqueue_during_failure: bool,
     /// Each event callback costs the enqueueing thread microseconds.
     pub has_costly_callbacks: bool,
     /// It crashes if a context's last reference goes inside a callback.
@@ -94,6 +98,8 @@ impl Quirks {
                 is_silent_on_failure: major.is_none_or(|major| major < 7),
                 passes_zero_when_late: true,
                 skips_early_callbacks: true,
+                loses_order_on_failure: true,
+                cannot_enqueue_during_failure: true,
                 ..tried
             }
         } else if is("NVIDIA") {

@@ -13,7 +13,7 @@ use crate::driver::{Id, Word};
 use crate::ledger::events::{self, Command, Origin};
 use crate::ledger::queues::{Gate, Queue};
 use crate::ledger::transfers;
-use crate::waiting::{failures, listeners, user_events};
+use crate::waiting::{failures, listeners, markers, user_events};
 use crate::{adoption, binding};
 
 /// A command that is on its way to the driver.
@@ -81,6 +81,10 @@ fn create_event(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
     outcome.result
 }
 
+fn is_command_of(queue: &Queue, event: Id) -> bool {
+    events::find(event).is_some_and(|event| event.command().is_some_and(|it| it.queue.serial == queue.serial))
+}
+
 impl Enqueue {
     /// Notes the wait list before the driver has it, since another thread may fail one of its events at once.
     #[inline(always)]
@@ -88,6 +92,10 @@ impl Enqueue {
         let is_transfer = is_transfer(call);
         let is_watched = is_transfer && transfers::take_wish_for_watch();
         let queue = adoption::queue_of(call)?;
+        if markers::is_owed(&queue) && call.wait_list().any(|event| !is_command_of(&queue, event)) {
+            // The command may wait, directly or not, for a user event that one of the queue's tasks is going to set.
+            markers::send(&queue);
+        }
         let mut enqueue = Self { follows: queue.issued(), queue, gates: SmallVec::new(), is_transfer, is_watched };
         call.wait_list().for_each(|event| enqueue.wait_for(event));
         Some(enqueue)

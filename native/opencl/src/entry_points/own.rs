@@ -18,13 +18,13 @@ pub use super::creation::{
 };
 use crate::context_end;
 pub(super) use crate::driver::functions::*;
-use crate::driver::handle::{self, Handle, Owned};
+use crate::driver::handle::{CommandQueue, Handle, Owned};
 use crate::driver::{self, Id, Word, nesting};
 use crate::ledger::contexts;
 use crate::ledger::events::{self, Event};
 use crate::ledger::queues::{self, Queue};
 use crate::observed::commands;
-use crate::waiting::{failures, user_events};
+use crate::waiting::{failures, markers, user_events};
 
 pub unsafe fn clRetainContext(context: Id) -> i32 {
     // SAFETY: as the caller promises.
@@ -47,6 +47,7 @@ pub unsafe fn clRetainCommandQueue(queue: Id) -> i32 {
 pub unsafe fn clReleaseCommandQueue(queue: Id) -> i32 {
     // SAFETY: as the caller promises.
     let Some(last) = queues::count_release(queue) else { return unsafe { driver::clReleaseCommandQueue(queue) } };
+    markers::send(&last);
     user_events::before_queue_release(&last);
     commands::collect_from(&last);
     // SAFETY: the game is giving up its last reference.
@@ -84,15 +85,18 @@ pub unsafe fn clFlush(queue: Id) -> i32 {
 }
 
 pub unsafe fn clFinish(id: Id) -> i32 {
-    let known = queues::find(id).map(|queue| (queue.issued(), queue));
-    // SAFETY: as the caller promises.
-    let code = unsafe { driver::clFinish(id) };
-    let Some((last, queue)) = known else { return code };
+    // SAFETY: the game is passing the queue to the driver.
+    let handle = unsafe { Handle::<CommandQueue>::new(id) };
+    let Some(queue) = queues::find(id) else { return handle.finish() };
+    let may_be_early = queue.context.quirks.finish_skips_flushed_commands;
+    if may_be_early {
+        // Its return will prove nothing to a task.
+        markers::send(&queue);
+    }
+    let last = queue.issued();
+    let code = queue.finish_through(handle);
     if code == CL_SUCCESS {
-        let may_be_early = queue.context.quirks.finish_skips_flushed_commands;
-        // SAFETY: the game's call is not over.
-        let is_proof =
-            !may_be_early || unsafe { finish_own_flushes(&queue) } || last > queue.flushed_by_game.load(SeqCst);
+        let is_proof = !may_be_early || finish_own_flushes(&queue, handle) || last > queue.flushed_by_game.load(SeqCst);
         queue.reach_by_waiting(last, is_proof);
     }
     failures::catch_up(&queue, last);
@@ -186,19 +190,15 @@ fn note_games_answer(event: &Event, status: i32) {
 }
 
 /// Waits for the commands that `clFinish` has skipped because Clarion had flushed them. False if there were none.
-///
-/// # Safety
-/// The queue must be alive.
-unsafe fn finish_own_flushes(queue: &Queue) -> bool {
-    let (flushes, mut event) = (queue.own_flushes.load(SeqCst), 0);
+fn finish_own_flushes(queue: &Queue, handle: Handle<CommandQueue>) -> bool {
+    let flushes = queue.own_flushes.load(SeqCst);
     if flushes == queue.own_flushes_finished.load(Acquire) {
         return false;
     }
-    // SAFETY: as the caller promises; and the driver gives a reference to the marker's event.
-    let code = nesting::quietly(|| unsafe {
-        driver::check(driver::clEnqueueMarker(queue.id, &raw mut event as Word))?;
-        let _marker = Owned::<handle::Event>::new(event);
-        driver::check(driver::clWaitForEvents(1, &raw const event as Word))
+    let code = handle.mark().and_then(|marker| {
+        let event = marker.handle().id();
+        // SAFETY: the list is one event, which is alive.
+        driver::check(nesting::quietly(|| unsafe { driver::clWaitForEvents(1, &raw const event as Word) }))
     });
     queue.own_flushes_finished.fetch_max(flushes, AcqRel);
     matches!(code, Ok(()) | Err(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST))

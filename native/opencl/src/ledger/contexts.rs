@@ -1,8 +1,9 @@
 //! Each context, from its creation until it is known to be gone.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, RwLock, TryLockResult};
+use std::time::{Duration, Instant};
 
 use clarion_core::token::Token;
 use once_cell::sync::Lazy;
@@ -10,6 +11,9 @@ use once_cell::sync::Lazy;
 use super::Map;
 use crate::driver::Id;
 use crate::driver::quirks::Quirks;
+
+/// How long a marker and a failure wait for each other. Each takes microseconds, unless a handler blocks inside it.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Context {
@@ -27,6 +31,8 @@ pub struct Context {
     pub(crate) unset_gates: AtomicU32,
     /// How many [`leftovers`](super::leftovers) are its own.
     pub(crate) leftovers: AtomicU32,
+    /// Keeps Clarion's markers apart from the failing of a user event, for a driver that needs that.
+    failing: RwLock<()>,
 }
 
 static CONTEXTS: Lazy<Map<Id, Arc<Context>>> = Lazy::new(Map::default);
@@ -69,5 +75,32 @@ impl Context {
 
     pub(crate) fn is_released(&self) -> bool {
         self.references.load(Acquire) == 0
+    }
+
+    /// For a call that fails a user event.
+    pub(crate) fn apart_from_markers<R>(&self, call: impl FnOnce() -> R) -> R {
+        let _alone = self.take_turn(|| self.failing.try_write());
+        call()
+    }
+
+    /// For a call that enqueues a marker of Clarion's.
+    pub(crate) fn apart_from_failures<R>(&self, call: impl FnOnce() -> R) -> R {
+        let _shared = self.take_turn(|| self.failing.try_read());
+        call()
+    }
+
+    /// Goes on without the lock if that does not come free, since its holder may be waiting for this thread.
+    fn take_turn<G>(&self, try_lock: impl Fn() -> TryLockResult<G>) -> Option<G> {
+        if !self.quirks.cannot_enqueue_during_failure {
+            return None;
+        }
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let guard = try_lock().ok();
+            if guard.is_some() || Instant::now() >= deadline {
+                return guard;
+            }
+            std::thread::yield_now();
+        }
     }
 }

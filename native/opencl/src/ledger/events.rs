@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use clarion_core::holders::{Holders, Left};
 use clarion_core::lock;
-use clarion_core::mailbox::Work;
 use clarion_core::reference::SharedReference;
 use clarion_core::token::Token;
 use dashmap::Entry;
@@ -64,6 +63,8 @@ pub struct Event {
     /// It is a transfer that its queue's keeper wants to hear of.
     pub(crate) is_watched_transfer: AtomicBool,
     has_told_keeper: AtomicBool,
+    /// It is a marker of Clarion's, which its queue's tasks wait for.
+    pub(crate) is_marker: AtomicBool,
     /// A handler has been given it.
     pub was_delivered: AtomicBool,
     /// The binding has yet to make its own object for it.
@@ -105,6 +106,7 @@ pub(crate) fn record(id: Id, origin: Origin, games: u32) -> Arc<Event> {
         has_had_sleeper: false.into(),
         is_watched_transfer: false.into(),
         has_told_keeper: false.into(),
+        is_marker: false.into(),
         was_delivered: false.into(),
         observed_as: 0.into(),
         is_unclaimed: false.into(),
@@ -177,6 +179,24 @@ impl Event {
     #[inline]
     pub fn command(&self) -> Option<&Command> {
         if let Origin::Command(command) = &self.origin { Some(command) } else { None }
+    }
+
+    /// Tells its queue from all others. Those of no queue go together by their context.
+    #[inline]
+    pub(crate) fn queue(&self) -> u32 {
+        self.command().map_or_else(|| self.context().serial, |command| command.queue.serial)
+    }
+
+    /// Its place in a queue that keeps an order.
+    #[inline]
+    pub fn number(&self) -> Option<u64> {
+        self.command().filter(|command| command.queue.is_in_order()).map(|command| command.number)
+    }
+
+    /// How it ended, if that is known.
+    #[inline]
+    pub fn outcome(&self) -> Option<i32> {
+        Some(self.outcome.load(SeqCst)).filter(|&outcome| outcome != PENDING)
     }
 
     pub(crate) fn gate(&self) -> Option<&Arc<Gate>> {
@@ -365,24 +385,9 @@ impl Event {
             for token in self.tokens() {
                 host().tell(token, status, untold);
             }
+            if let Some(command) = self.command().filter(|_| self.is_marker.load(Relaxed)) {
+                command.queue.tasks.wake_sleepers();
+            }
         }
-    }
-}
-
-impl Work for Event {
-    /// Those of no queue go together by their context.
-    #[inline]
-    fn queue(&self) -> u32 {
-        self.command().map_or_else(|| self.context().serial, |command| command.queue.serial)
-    }
-
-    #[inline]
-    fn number(&self) -> Option<u64> {
-        self.command().filter(|command| command.queue.is_in_order()).map(|command| command.number)
-    }
-
-    #[inline]
-    fn outcome(&self) -> Option<i32> {
-        Some(self.outcome.load(SeqCst)).filter(|&outcome| outcome != PENDING)
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod gates;
 pub(crate) mod leftovers;
 pub mod programs;
 pub mod queues;
+pub(crate) mod tasks;
 pub mod transfers;
 
 use std::hash::Hash;

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::contexts::Context;
 use super::gates::{self, Gates, State, Waiter};
+use super::tasks::Tasks;
 use super::transfers::{self, Transfer, Transfers};
 use super::{Map, busy_map, leftovers, new_serial};
 use crate::driver::Id;
@@ -39,7 +40,7 @@ pub struct Queue {
     /// The one that it was made with, until the game's last release. An adopted queue has none.
     reference: Mutex<Option<Arc<Reference>>>,
 
-    /// The number of its newest command. Only those that have an event, or host memory to keep, are numbered.
+    /// The number of its newest command or task. Only the commands with an event, or host memory to keep, are numbered.
     issued: AtomicU64,
     /// As far as the game or Clarion has been told, all commands up to this number have ended.
     reached: AtomicU64,
@@ -55,12 +56,17 @@ pub struct Queue {
     pub(crate) overdue: AtomicU64,
     /// A command that no callback has told of may have failed.
     pub(crate) may_have_failed: AtomicBool,
+    /// Rises whenever a gate fails that it waits for.
+    failed_gates: AtomicU64,
+    /// What that read before the last `clFinish` that has returned.
+    failed_gates_finished: AtomicU64,
     /// For the timeline: host time minus device time, once known.
     pub(crate) clock_offset: Mutex<Option<i64>>,
     /// Likewise: when its commands were last asked after.
     pub(crate) collected_at: AtomicU64,
 
     pub transfers: Transfers,
+    pub(crate) tasks: Tasks,
     gates: Mutex<Gates<Queue>>,
     /// The other queues whose events its commands have named since Clarion last flushed it, by their serials.
     awaited: Mutex<FxHashMap<u32, Weak<Queue>>>,
@@ -94,9 +100,12 @@ pub(crate) fn begin(
         own_flushes_finished: 0.into(),
         overdue: 0.into(),
         may_have_failed: false.into(),
+        failed_gates: 0.into(),
+        failed_gates_finished: 0.into(),
         clock_offset: Mutex::default(),
         collected_at: 0.into(),
         transfers: Transfers::default(),
+        tasks: Tasks::default(),
         gates: Mutex::default(),
         awaited: Mutex::default(),
     });
@@ -123,6 +132,13 @@ pub fn number_transfer(queue: Id) -> Option<Transfer> {
     let number = queue.issue();
     queue.transfers.add(number);
     Some(Transfer { number, is_watched: false })
+}
+
+/// Numbers a task of a queue that is not adopted. The game's last release either finds the task, or makes this `None`.
+#[inline]
+pub(crate) fn number_task(queue: Id) -> Option<(Arc<Queue>, u64)> {
+    let entry = QUEUES.get(&queue).filter(|entry| !entry.0.is_adopted)?;
+    Some((entry.0.clone(), entry.0.issue_for_task()))
 }
 
 pub(crate) fn count_retain(queue: Id) {
@@ -189,6 +205,13 @@ impl Queue {
     }
 
     #[inline]
+    pub(crate) fn issue_for_task(&self) -> u64 {
+        let number = self.issue();
+        self.tasks.newest.fetch_max(number, SeqCst);
+        number
+    }
+
+    #[inline]
     pub(crate) fn reached(&self) -> u64 {
         self.reached.load(Acquire)
     }
@@ -217,12 +240,45 @@ impl Queue {
         lock(&self.gates).closed(self.is_passed()).find(|(_, gate)| counts(gate.state())).map(|(after, _)| after)
     }
 
+    /// Whether what has this number may be waiting for a gate that nobody is setting.
+    pub(crate) fn is_held_back(&self, number: u64) -> bool {
+        self.first_gate(|state| state != State::BeingSet).is_some_and(|after| after < number)
+    }
+
+    /// Whether a gate holds back commands that came after this number.
+    pub(crate) fn has_gate_after(&self, number: u64) -> bool {
+        lock(&self.gates).closed(self.is_passed()).any(|(after, _)| after >= number)
+    }
+
+    /// A gate that it waits for is failing, or has failed.
+    pub(crate) fn note_failed_gate(&self) {
+        self.may_have_failed.store(true, Release);
+        self.failed_gates.fetch_add(1, SeqCst);
+    }
+
+    /// Whether a command may now end before an earlier one, although the queue is an in-order one.
+    #[inline]
+    pub(crate) fn has_lost_order(&self) -> bool {
+        self.context.quirks.loses_order_on_failure
+            && self.failed_gates.load(SeqCst) != self.failed_gates_finished.load(SeqCst)
+    }
+
+    /// Makes a call of `clFinish`, which restores the order.
+    pub(crate) fn finish_through(&self, handle: Handle<CommandQueue>) -> i32 {
+        let failed_gates = self.failed_gates.load(SeqCst);
+        let code = handle.finish();
+        if code == CL_SUCCESS {
+            self.failed_gates_finished.fetch_max(failed_gates, SeqCst);
+        }
+        code
+    }
+
     /// The commands after this number wait for the gate. `is_named` unless that is through another queue's command.
     pub(crate) fn wait_for_gate(self: &Arc<Self>, after: u64, gate: &Arc<Gate>, is_named: bool) {
         let waiter = Waiter { queue: Arc::downgrade(self), named_after: is_named.then_some(after) };
         let Some(state) = gate.add_waiter(self.serial, waiter) else { return };
         if state == State::Failed {
-            self.may_have_failed.store(true, Release);
+            self.note_failed_gate();
         }
         lock(&self.gates).add(after, gate.clone(), self.is_passed());
     }

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use clarion_core::command::{Command, Span};
 use clarion_core::lock;
-use clarion_core::mailbox::Work;
 use opencl3::event::{CL_COMPLETE, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START};
 
 use super::listener::{Interest, error_name, listener, wants_times};

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::time::{Duration, Instant};
 
-use clarion_core::mailbox::Work;
 use opencl3::event::{CL_COMPLETE, CL_RUNNING};
 
 use super::listeners;
@@ -65,21 +64,6 @@ pub fn poll(event: &Event, asker: Asker, patience: Duration) -> Option<i32> {
     }
 }
 
-#[inline]
-pub fn can_ask_ahead(event: &Event, asker: Asker) -> bool {
-    asker == Asker::Game && event.number().is_some() && !event.context().quirks.needs_callbacks()
-}
-
-/// Asks after events of one queue in their order, up to the first that has not ended.
-#[inline]
-pub fn peek_in_order(events: &[Arc<Event>]) -> usize {
-    // The driver's thread wrote its own objects last, and fetching them together overlaps the cache misses.
-    for event in events {
-        clarion_core::prefetch(event.id as usize);
-    }
-    events.iter().take_while(|event| peek(event).is_some()).count()
-}
-
 /// How the event ended, if that can be found out at once and with no flush.
 #[inline]
 pub fn peek(event: &Event) -> Option<i32> {
@@ -112,9 +96,8 @@ pub(crate) fn heard(event: &Event, patience: Duration) -> Option<i32> {
 
 /// Whether the event is an unset user event, or may be waiting for one.
 pub fn is_held_back(event: &Event) -> bool {
-    let is_closed = |state| state != State::BeingSet;
     match &event.origin {
-        Origin::Command(command) => command.queue.first_gate(is_closed).is_some_and(|after| after < command.number),
+        Origin::Command(command) => command.queue.is_held_back(command.number),
         Origin::User(_, gate) => matches!(gate.state(), State::Unset | State::Abandoned),
         Origin::Fence(_) => false,
         Origin::Foreign(context) => context.unset_gates.load(Acquire) > 0,

@@ -6,7 +6,6 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Acquire;
 
-use clarion_core::mailbox::Work;
 use opencl3::event::CL_COMPLETE;
 
 use super::lists::Lists;

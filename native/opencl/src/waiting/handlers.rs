@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use clarion_core::mailbox::Work;
 use clarion_core::token::Token;
 use opencl3::event::CL_COMPLETE;
 

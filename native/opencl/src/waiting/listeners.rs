@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use clarion_core::mailbox::Work;
 use once_cell::sync::Lazy;
 use opencl3::event::{CL_COMPLETE, CL_SUBMITTED};
 
@@ -13,7 +12,6 @@ use super::failures;
 use crate::driver::handle::{self, Handle};
 use crate::driver::{EventCallback, Id, Outcome, nesting};
 use crate::ledger::events::{Command, Event};
-use crate::ledger::gates::State;
 use crate::ledger::{Map, busy_map};
 
 /// Keeps a key apart from every token.
@@ -134,8 +132,7 @@ extern "system" fn transfer_ended(id: Id, passed: i32, key: u64) {
 /// Only a user event makes a command fail out of turn, so only then is a driver asked what it means by 0.
 fn vouch_for_transfer(event: &Event, handle: Handle<handle::Event>, passed: i32) {
     let may_be_out_of_turn = |Command { queue, number, .. }: &Command| {
-        let is_gated = || queue.first_gate(|state| state != State::BeingSet).is_some_and(|after| after < *number);
-        queue.is_in_order() && (queue.may_have_failed.load(SeqCst) || is_gated())
+        queue.is_in_order() && (queue.may_have_failed.load(SeqCst) || queue.is_held_back(*number))
     };
     let quirks = &event.context().quirks;
     let may_be_untrue = quirks.passes_zero_for_failure || quirks.passes_zero_when_late && !nesting::is_in_callback();

@@ -11,7 +11,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clarion_core::contain;
-use clarion_core::mailbox::Work;
 use clarion_core::service::Service;
 use clarion_core::token::Token;
 use opencl3::event::CL_COMPLETE;

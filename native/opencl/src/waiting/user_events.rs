@@ -3,7 +3,7 @@
 //! the driver's reference count shows that nobody else has it, or when a queue's release would hang on it.
 
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{AcqRel, Relaxed, Release, SeqCst};
+use std::sync::atomic::Ordering::{AcqRel, Relaxed, SeqCst};
 use std::sync::{Arc, Mutex};
 
 use clarion_core::lock;
@@ -95,11 +95,13 @@ fn set_held(event: &Event, handle: Handle<handle::Event>, status: i32) -> i32 {
     let Some(gate) = event.gate().filter(|gate| gate.change(State::Unset, State::BeingSet)) else {
         return handle.set_user_status(status);
     };
-    if status < CL_COMPLETE {
+    let code = if status < CL_COMPLETE {
         // First, since another thread's wait may return before this call does.
         suspect_waiters(gate);
-    }
-    let code = handle.set_user_status(status);
+        event.context().apart_from_markers(|| handle.set_user_status(status))
+    } else {
+        handle.set_user_status(status)
+    };
     // Clover fails the event and still returns an error.
     if code == CL_SUCCESS || code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && status < CL_COMPLETE {
         have_ended(event, gate, State::BeingSet, status);
@@ -125,7 +127,7 @@ fn have_ended(event: &Event, gate: &Gate, from: State, status: i32) {
 }
 
 fn suspect_waiters(gate: &Gate) {
-    gate.waiters().iter().for_each(|(queue, _)| queue.may_have_failed.store(true, Release));
+    gate.waiters().iter().for_each(|(queue, _)| queue.note_failed_gate());
 }
 
 /// Moves the gate to its last state. False if another thread has.

@@ -25,7 +25,7 @@ use libloading::Library;
 /// What the engine calls without a test having called it first.
 const CALLED_BY_ENGINE: &str = "clGetContextInfo clGetDeviceInfo clGetPlatformInfo clGetEventInfo clGetEventProfilingInfo \
     clRetainEvent clReleaseEvent clRetainContext clSetEventCallback clSetUserEventStatus clFlush clReleaseCommandQueue \
-    clSetContextDestructorCallback";
+    clSetContextDestructorCallback clEnqueueMarker clFinish";
 
 static OPENCL: LazyLock<Library> = LazyLock::new(|| {
     clarion_opencl::start(&Recorder);
@@ -83,6 +83,11 @@ pub static PROGRESS: Mutex<BTreeMap<u64, Progress>> = Mutex::new(BTreeMap::new()
 
 /// Keeps each registration until its test drops it, as an undrained mailbox does.
 struct Recorder;
+
+fn new_token() -> Token {
+    static TOKENS: AtomicU64 = AtomicU64::new(1);
+    Token(TOKENS.fetch_add(1, Relaxed))
+}
 
 fn entry(token: Token) -> Option<Arc<Entry>> {
     ENTRIES.lock().unwrap().get(&token.0).cloned()
@@ -151,6 +156,20 @@ impl Host for Recorder {
         PROGRESS.lock().unwrap().insert(keeper.0, progress);
         true
     }
+
+    fn hold_marker(&self, event: Id) -> Option<Token> {
+        let token = new_token();
+        let (context, subject) = (record(event).context().serial, Subject::Event(hold(event, Some(token))));
+        let news = Mutex::new(Some(channel().0));
+        ENTRIES.lock().unwrap().insert(token.0, Arc::new(Entry { context, subject, news }));
+        Some(token)
+    }
+
+    fn drop_marker(&self, hold: Token) {
+        self.cancel(hold);
+    }
+
+    fn wake(&self, _mailbox: u32) {}
 
     fn event_callback(&self) -> EventCallback {
         callback
@@ -237,8 +256,7 @@ impl Rig {
     }
 
     pub fn listen(&self, id: Id) -> Listener {
-        static TOKENS: AtomicU64 = AtomicU64::new(1);
-        let (token, event, (news, heard)) = (Token(TOKENS.fetch_add(1, Relaxed)), record(id), channel());
+        let (token, event, (news, heard)) = (new_token(), record(id), channel());
         let (context, subject) = (event.context().serial, Subject::Event(hold(id, Some(token))));
         ENTRIES.lock().unwrap().insert(token.0, Arc::new(Entry { context, subject, news: Mutex::new(Some(news)) }));
         // SAFETY: the test holds the event.

@@ -27,7 +27,7 @@ import org.lwjgl.opencl.ClarionEvents;
  */
 public final class Futures {
     private static final Completions<CLEvent> EVENTS = new Completions<>(
-            (inbox, event, handler) -> ClarionEvents.add(inbox, event, handler),
+            (inbox, event, handler) -> ClarionEvents.add(inbox, event, handler, null),
             event -> ClarionEvents.hold(0, event),
             status -> new OpenCLFailure("The event failed", status, Collections.emptyList()));
 

@@ -20,7 +20,7 @@ import org.lwjgl.clarion.Wire;
  */
 public final class Handles {
     private static final Completions<Long> EVENTS = new Completions<>(
-            (inbox, event, handler) -> RawEvents.add(inbox, event, handler, null),
+            (inbox, event, handler) -> RawEvents.add(inbox, event, handler, null, null),
             event -> RawEvents.hold(0, event),
             status -> new HandleFailure("The event failed", status, Collections.emptyMap()));
 

@@ -13,6 +13,7 @@ import org.lwjgl.clarion.Native;
 import org.lwjgl.clarion.RawCaller;
 import org.lwjgl.clarion.RawEvents;
 import org.lwjgl.clarion.Wire;
+import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLContext;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.ClarionEvents;
@@ -27,7 +28,13 @@ import org.lwjgl.opengl.ClarionDebugOutput;
  * throw {@link IllegalStateException} once the mailbox is closed, and {@link InstallException} if their half of Clarion
  * could not be installed.
  *
- * <p>On LWJGL 3, {@link #onEvent} and {@link #trackEvent} take the place of the methods that name LWJGL 2's types.
+ * <p>Work may come with a <b>clean-up</b>, which runs exactly once, and only when that work has ended: straight after
+ * its handler, or in its place if the handler is cancelled. It runs in a drain, or on a thread of Clarion's if the
+ * mailbox has closed first. The methods that take one return false if the mailbox is closed, where the others throw,
+ * and the clean-up still runs. It does not run if such a method throws.
+ *
+ * <p>On LWJGL 3, {@link #afterQueue}, {@link #onEvent} and {@link #trackEvent} take the place of the methods that name
+ * LWJGL 2's types.
  */
 public final class Mailbox implements AutoCloseable, Executor {
     /** The {@linkplain #status status} of a ticket whose event has not ended. */
@@ -44,7 +51,61 @@ public final class Mailbox implements AutoCloseable, Executor {
      */
     public Mailbox() {
         Halves.requireRuntime();
-        inbox = new Inbox(false);
+        inbox = new Inbox();
+    }
+
+    /**
+     * Runs a task here once all the commands that a queue has been given so far have ended. It needs no event, and so
+     * costs the driver next to nothing. It does not tell whether the commands have succeeded.
+     *
+     * <p>The task may also wait for what the queue is given up to the next drain, but never for a user event that a
+     * later command waits for.
+     *
+     * @param queue the queue, which the caller may release straight away
+     * @param task the task
+     * @throws IllegalArgumentException if the queue was released
+     */
+    public void after(CLCommandQueue queue, Runnable task) {
+        requireAdded(addTask(queue, task, null));
+    }
+
+    /**
+     * The same with a clean-up.
+     *
+     * @param queue the queue, which the caller may release straight away
+     * @param task the task
+     * @param cleanUp runs once the commands have ended, even if the task does not
+     * @return false if the mailbox is closed, so that only the clean-up will run
+     * @throws IllegalArgumentException if the queue was released
+     */
+    public boolean after(CLCommandQueue queue, Runnable task, Runnable cleanUp) {
+        return addTask(queue, task, Objects.requireNonNull(cleanUp, "cleanUp"));
+    }
+
+    /**
+     * {@link #after(CLCommandQueue, Runnable)} on LWJGL 3.
+     *
+     * @param queue the queue, which the caller may release straight away
+     * @param task the task
+     * @throws IllegalArgumentException if the queue is null, or the driver refuses it
+     * @throws IllegalStateException if OpenCL is not loaded
+     */
+    public void afterQueue(long queue, Runnable task) {
+        requireAdded(addRawTask(queue, task, null));
+    }
+
+    /**
+     * The same with a clean-up.
+     *
+     * @param queue the queue, which the caller may release straight away
+     * @param task the task
+     * @param cleanUp runs once the commands have ended, even if the task does not
+     * @return false if the mailbox is closed, so that only the clean-up will run
+     * @throws IllegalArgumentException if the queue is null, or the driver refuses it
+     * @throws IllegalStateException if OpenCL is not loaded
+     */
+    public boolean afterQueue(long queue, Runnable task, Runnable cleanUp) {
+        return addRawTask(queue, task, Objects.requireNonNull(cleanUp, "cleanUp"));
     }
 
     /**
@@ -56,18 +117,25 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @throws OpenCLFailure if the driver refuses
      */
     public void onComplete(CLEvent event, ObjIntConsumer<CLEvent> handler) {
-        Objects.requireNonNull(handler, "handler");
-        Halves.requireUnreleased(event);
-        int error = ClarionEvents.add(inbox, event, handler);
-        if (error != 0) {
-            requireOpen();
-            Halves.requireUnreleased(event);
-            OpenCLFailure.check(error);
-        }
+        requireAdded(addHandler(event, handler, null));
     }
 
     /**
-     * The same on LWJGL 3. It needs no native callback, and makes no garbage.
+     * The same with a clean-up.
+     *
+     * @param event the event, which the caller may release straight away; the handler can still query it
+     * @param handler given the event, and {@code CL_COMPLETE} or a negative error
+     * @param cleanUp runs once the event has ended, even if the handler does not
+     * @return false if the mailbox is closed, so that only the clean-up will run
+     * @throws IllegalArgumentException if the event was released
+     * @throws OpenCLFailure if the driver refuses
+     */
+    public boolean onComplete(CLEvent event, ObjIntConsumer<CLEvent> handler, Runnable cleanUp) {
+        return addHandler(event, handler, Objects.requireNonNull(cleanUp, "cleanUp"));
+    }
+
+    /**
+     * {@link #onComplete(CLEvent, ObjIntConsumer)} on LWJGL 3. It needs no native callback, and makes no garbage.
      *
      * @param event the event, which the caller may release straight away; the handler can still query it
      * @param handler given the event, and {@code CL_COMPLETE} or a negative error
@@ -76,14 +144,22 @@ public final class Mailbox implements AutoCloseable, Executor {
      * @throws HandleFailure if the driver refuses
      */
     public void onEvent(long event, EventHandler handler) {
-        Objects.requireNonNull(handler, "handler");
-        Halves.requireOpenCl();
-        RawCaller caller = (target, ended, status) -> ((EventHandler) target).handle(ended, status);
-        int error = RawEvents.add(inbox, event, handler, caller);
-        if (error != 0) {
-            requireOpen();
-            HandleFailure.check(error);
-        }
+        requireAdded(addRawHandler(event, handler, null));
+    }
+
+    /**
+     * The same with a clean-up.
+     *
+     * @param event the event, which the caller may release straight away; the handler can still query it
+     * @param handler given the event, and {@code CL_COMPLETE} or a negative error
+     * @param cleanUp runs once the event has ended, even if the handler does not
+     * @return false if the mailbox is closed, so that only the clean-up will run
+     * @throws IllegalArgumentException if the event is null
+     * @throws IllegalStateException if OpenCL is not loaded
+     * @throws HandleFailure if the driver refuses
+     */
+    public boolean onEvent(long event, EventHandler handler, Runnable cleanUp) {
+        return addRawHandler(event, handler, Objects.requireNonNull(cleanUp, "cleanUp"));
     }
 
     /**
@@ -198,6 +274,7 @@ public final class Mailbox implements AutoCloseable, Executor {
 
     /**
      * Counts what is yet to run here, whether its work has ended or not: handlers, futures, tasks and messages.
+     * The clean-up of a cancelled handler counts until it has run, also once the mailbox is closed.
      *
      * @return how many; tickets and handlers that are running do not count
      */
@@ -207,8 +284,9 @@ public final class Mailbox implements AutoCloseable, Executor {
 
     /**
      * Drops the handlers and tasks that are yet to run, cancels the futures and forgets the tickets. The device's work
-     * goes on, and each dropped handler stays reachable until its work has ended. Routed handlers are not dropped,
-     * since the code that set them does not know of the mailbox. The mailbox stays open.
+     * goes on, and each dropped handler stays reachable until its work has ended. Its clean-up then runs in a drain.
+     * Routed handlers are not dropped, since the code that set them does not know of the mailbox. The mailbox stays
+     * open.
      */
     public void cancelPending() {
         inbox.cancelPending();
@@ -294,8 +372,63 @@ public final class Mailbox implements AutoCloseable, Executor {
         inbox.close();
     }
 
+    /**
+     * Ends a level: cancels and closes in one step, and does not wait for the device. Nothing that another thread adds
+     * meanwhile can slip in between. The clean-ups run on a thread of Clarion's as their work ends, and
+     * {@link #awaitIdle} waits for them. A handler that is running on another thread is waited for.
+     */
+    public void cancelAndClose() {
+        inbox.cancelAndClose();
+    }
+
+    private boolean addTask(CLCommandQueue queue, Runnable task, Runnable cleanUp) {
+        Objects.requireNonNull(queue, "queue");
+        Objects.requireNonNull(task, "task");
+        Halves.requireOpenCl();
+        int result = ClarionEvents.after(inbox, queue, task, cleanUp);
+        if (result == Wire.UNKNOWN) {
+            throw new IllegalArgumentException("The queue has been released: " + queue);
+        }
+        return result == 0;
+    }
+
+    private boolean addRawTask(long queue, Runnable task, Runnable cleanUp) {
+        Objects.requireNonNull(task, "task");
+        Halves.requireOpenCl();
+        RawEvents.check(queue, "queue");
+        int result = inbox.after(queue, true, task, cleanUp);
+        if (result == Wire.UNKNOWN) {
+            throw new IllegalArgumentException("The driver refuses the queue 0x" + Long.toHexString(queue));
+        }
+        return result == 0;
+    }
+
+    private boolean addHandler(CLEvent event, ObjIntConsumer<CLEvent> handler, Runnable cleanUp) {
+        Objects.requireNonNull(handler, "handler");
+        Halves.requireUnreleased(event);
+        int result = ClarionEvents.add(inbox, event, handler, cleanUp);
+        if (result < 0) {
+            Halves.requireUnreleased(event);
+            OpenCLFailure.check(result);
+        }
+        return result == 0;
+    }
+
+    private boolean addRawHandler(long event, EventHandler handler, Runnable cleanUp) {
+        Objects.requireNonNull(handler, "handler");
+        Halves.requireOpenCl();
+        RawCaller caller = (target, ended, status) -> ((EventHandler) target).handle(ended, status);
+        int result = RawEvents.add(inbox, event, handler, caller, cleanUp);
+        HandleFailure.check(Math.min(result, 0));
+        return result == 0;
+    }
+
     private void requireOpen() {
-        if (inbox.isClosing()) {
+        requireAdded(!inbox.isClosing());
+    }
+
+    private static void requireAdded(boolean isAdded) {
+        if (!isAdded) {
             throw new IllegalStateException("The mailbox is closed");
         }
     }

@@ -1,11 +1,10 @@
 package org.lwjgl.clarion;
 
 /**
- * The mailbox that a thread of Clarion's drains. It hears of events for executors that are no mailbox, and keeps
- * objects reachable until their work has ended.
+ * The mailbox that a thread of Clarion's drains. It hears of events for executors that are no mailbox, keeps
+ * objects reachable until their work has ended, and runs the clean-ups that closed mailboxes leave.
  */
 public final class Background {
-    private static Inbox inbox;
     private static volatile Inbox served;
 
     private Background() {
@@ -16,16 +15,9 @@ public final class Background {
         return served != null ? served : startThread();
     }
 
-    static synchronized Inbox inbox() {
-        if (inbox == null) {
-            inbox = new Inbox(true);
-        }
-        return inbox;
-    }
-
     private static synchronized Inbox startThread() {
         if (served == null) {
-            Inbox own = inbox();
+            Inbox own = new Inbox(Wire.BACKGROUND);
             Threads.make("Clarion futures", 0, () -> serve(own)).start();
             served = own;
         }

@@ -30,7 +30,7 @@ final class Drain {
             if ((envelope & Wire.ACTION_MASK) == Wire.DELIVER) {
                 Native.deliver(id, depth);
             } else {
-                result |= open(envelope);
+                result |= open(envelope) | cleanUp((int) envelope & Wire.INDEX_MASK);
             }
             envelope = Native.nextMail(id, depth, result, isTimed ? deadline - System.nanoTime() : nanos);
         }
@@ -62,6 +62,22 @@ final class Drain {
             return result | Uncaught.reportQuietly(thrown);
         } finally {
             page[place + 1] = null;
+        }
+    }
+
+    private static int cleanUp(int index) {
+        Object[] page = Slots.page(index);
+        int place = Slots.place(index) + Slots.CLEAN_UP;
+        Runnable cleanUp = (Runnable) page[place];
+        if (cleanUp == null) {
+            return 0;
+        }
+        try {
+            page[place] = null;
+            cleanUp.run();
+            return 0;
+        } catch (Throwable thrown) {
+            return Uncaught.reportQuietly(thrown);
         }
     }
 

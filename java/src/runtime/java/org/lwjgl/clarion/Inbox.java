@@ -23,7 +23,10 @@ public final class Inbox {
 
     public final int id;
 
+    /** The same, as the object that {@link CleanUpsAway} is found by. */
+    private final Integer key;
     private final Sleepers sleepers;
+    private final CleanUpsAway away;
     private volatile Thread drainer;
     /** A sleeper waits for the drainer to be done. */
     private volatile boolean isWanted;
@@ -39,9 +42,15 @@ public final class Inbox {
         Classes.initialize(Drain.class, Background.class, Cancellable.class);
     }
 
-    public Inbox(boolean isInBackground) {
-        id = Native.openMailbox(isInBackground);
+    public Inbox() {
+        this(Native.openMailbox());
+    }
+
+    Inbox(int id) {
+        this.id = id;
+        key = id;
         sleepers = Sleepers.open(id);
+        away = new CleanUpsAway(key, sleepers);
     }
 
     public boolean isClosing() {
@@ -51,6 +60,20 @@ public final class Inbox {
     /** False if the mailbox is closing. */
     public boolean post(Runnable task) {
         return Native.addTask(id, Slots.take(task, null), true);
+    }
+
+    /** Adds a task that waits for a queue. Returns 0, {@link Wire#CLOSED} or {@link Wire#UNKNOWN}. */
+    public int after(long queue, boolean isRaw, Runnable task, Runnable cleanUp) {
+        int tag = Slots.tag(task, cleanUp);
+        return added(Native.addAfter(id, Slots.take(task, null, cleanUp), tag, queue, isRaw));
+    }
+
+    /** Comes after each wait with what Rust has said to it, and returns that. */
+    public int added(int result) {
+        if (result == Wire.CLOSED) {
+            Background.start();
+        }
+        return result;
     }
 
     /** Counts a task as pending that {@link #fulfil} will make due. Returns 0 if the mailbox is closing. */
@@ -65,7 +88,7 @@ public final class Inbox {
     }
 
     public long pending() {
-        return Native.pending(id);
+        return Native.pending(id) + away.count();
     }
 
     public int drain() {
@@ -108,9 +131,16 @@ public final class Inbox {
 
     /** Cancels the game's own handlers, tasks and futures, and forgets the tickets. */
     public void cancelPending() {
-        if (Native.cancelPending(id, Background.inbox().id)) {
+        if (Native.cancelPending(id)) {
             Background.start();
         }
+    }
+
+    public void cancelAndClose() {
+        // A drain on another thread that saw it closing any sooner would wait for the device.
+        Native.beginClosing(id);
+        cancelPending();
+        close();
     }
 
     public void close() {
@@ -155,6 +185,7 @@ public final class Inbox {
     private int drain(long nanos, boolean isDrowsy) {
         Thread self = Thread.currentThread();
         boolean isOutermost = drainer != self;
+        boolean wasClosed = isClosed;
         int ran;
         try {
             if (isOutermost ? !DRAINER.compareAndSet(this, null, self) : depth >= DEEPEST_DRAIN) {
@@ -174,7 +205,7 @@ public final class Inbox {
             }
         }
         // A sleeper may be waiting for what has run, or for news that has gone with it.
-        if (ran > 0 || isClosing || isWanted || isDrowsy && !Native.prepareSleep(id)) {
+        if (ran > 0 || isClosing && !wasClosed || isWanted || isDrowsy && !Native.prepareSleep(id)) {
             isWanted = false;
             sleepers.wake();
         }

@@ -84,7 +84,9 @@ public final class Native {
     public static native void releaseProgram(long program);
     public static native String errorName(int code);
 
-    public static native int openMailbox(boolean isInBackground);
+    public static native int openMailbox();
+    // Adds a task that waits for a queue, as `addWait` adds a handler. Returns 0, `CLOSED` or `UNKNOWN`.
+    public static native int addAfter(int id, long token, int tag, long queue, boolean isRaw);
     // False if the mailbox is closing. A task that is not due waits for `fulfil`.
     public static native boolean addTask(int id, long token, boolean isDue);
     public static native void fulfil(int id, long token);
@@ -100,7 +102,7 @@ public final class Native {
     // Whether anything there will end without a user event being set.
     public static native boolean hasWorkUnderWay(int id);
     // Cancels the handlers and tasks, and forgets the tickets. True if the background mailbox has been given any.
-    public static native boolean cancelPending(int id, int background);
+    public static native boolean cancelPending(int id);
     // From here on it takes nothing more from the game.
     public static native void beginClosing(int id);
     public static native void giveRoutedBack(int id);
@@ -115,6 +117,7 @@ public final class Native {
     // Registers a stock handler, and runs it if the event has reached the status. Returns the OpenCL error code.
     public static native int setEventCallback(long token, int tag, long event, int serial, int access, int awaited);
     // Adds a handler to a mailbox, or with the tag `PARKED` any object. Returns 0, `CLOSED` or the OpenCL error code.
+    // What a closed mailbox refuses goes to the background, as if it had been cancelled.
     public static native int addWait(int id, long token, int tag, long event, int serial, int access);
     // Makes the token a ticket; or with the mailbox 0 a hold, which `cancel` ends. Returns the OpenCL error code.
     public static native int hold(int id, long token, long event, int serial, int access);

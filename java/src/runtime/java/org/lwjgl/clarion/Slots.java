@@ -1,12 +1,16 @@
 package org.lwjgl.clarion;
 
-/** The Java half of each slot of Rust's token table: a handler, and the subject that it will be given. */
+/** The Java half of each slot of Rust's token table: a handler, the subject that it is given, and a clean-up. */
 public final class Slots {
+    /** How far behind its handler a slot's clean-up lies. */
+    static final int CLEAN_UP = 2;
     /** Rust makes a page before it hands out a token of it. */
     static final Object[][] PAGES = new Object[Wire.PAGE_COUNT][];
 
     /** Beside those, made as needed: the raw handle that a handler will be given. */
     private static final long[][] HANDLES = new long[Wire.PAGE_COUNT][];
+
+    private static final int ELEMENTS = 3;
 
     private static volatile int fence;
 
@@ -18,6 +22,20 @@ public final class Slots {
         long token = Native.reserve();
         put(token, handler, subject);
         return token;
+    }
+
+    /** The same for a mailbox's handler, whose clean-up may be null. */
+    public static long take(Object handler, Object subject, Runnable cleanUp) {
+        long token = take(handler, subject);
+        if (cleanUp != null) {
+            page((int) token)[place((int) token) + CLEAN_UP] = cleanUp;
+        }
+        return token;
+    }
+
+    /** The tag that goes with those. */
+    public static int tag(Object handler, Runnable cleanUp) {
+        return Labels.ofSite(handler) | (cleanUp == null ? 0 : Wire.HAS_CLEAN_UP);
     }
 
     private static void put(long token, Object handler, Object subject) {
@@ -46,11 +64,11 @@ public final class Slots {
 
     static void setHandle(long token, long handle) {
         long[] page = HANDLES[pageNumber((int) token)];
-        (page != null ? page : makeHandles(pageNumber((int) token)))[place((int) token) / 2] = handle;
+        (page != null ? page : makeHandles(pageNumber((int) token)))[(int) token & (Wire.PAGE_SIZE - 1)] = handle;
     }
 
     static long handle(int index) {
-        return HANDLES[pageNumber(index)][place(index) / 2];
+        return HANDLES[pageNumber(index)][index & (Wire.PAGE_SIZE - 1)];
     }
 
     private static synchronized long[] makeHandles(int number) {
@@ -74,9 +92,9 @@ public final class Slots {
         return index >>> Integer.numberOfTrailingZeros(Wire.PAGE_SIZE);
     }
 
-    /** Where in its page the slot's handler lies. The subject follows it. */
+    /** Where in its page the slot's handler lies. The subject and the clean-up follow it. */
     static int place(int index) {
-        return 2 * (index & (Wire.PAGE_SIZE - 1));
+        return ELEMENTS * (index & (Wire.PAGE_SIZE - 1));
     }
 
     /** Orders the plain accesses before it against those after it. Java 8 has no public way but this. */

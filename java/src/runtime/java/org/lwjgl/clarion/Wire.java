@@ -20,17 +20,19 @@ public final class Wire {
     public static final int REPORT_ERROR = 13;
     public static final int FIND_SITE = 14;
     public static final int TELL_CANCELLED = 15;
+    public static final int SEND_CLEAN_UP_AWAY = 16;
     // News of a queue's transfers, with one of their numbers.
-    public static final int ALL_ENDED_UP_TO = 16;
-    public static final int ONE_ENDED = 17;
-    public static final int STRANDED_AFTER = 18;
+    public static final int ALL_ENDED_UP_TO = 17;
+    public static final int ONE_ENDED = 18;
+    public static final int STRANDED_AFTER = 19;
     // OpenGL's three extensions for debug output.
     public static final int GL_KHR = 0;
     public static final int GL_ARB = 1;
     public static final int GL_AMD = 2;
     // Parts of a tag.
     public static final int PARKED = 48;
-    public static final int SITE_SHIFT = 9;
+    public static final int HAS_CLEAN_UP = 512;
+    public static final int SITE_SHIFT = 10;
     public static final int PAGE_SIZE = 4096;
     public static final int PAGE_COUNT = 16384;
     // Why an event that is passed in is alive: the game's count says so; a handler has it; or it is a raw handle.
@@ -38,9 +40,11 @@ public final class Wire {
     public static final int IS_LENT = 1;
     public static final int IS_RAW = 2;
     public static final int IS_NOT_ALIVE = 3;
+    // The id of the mailbox that a thread of Clarion's drains.
+    public static final int BACKGROUND = 1;
     // What adding to a mailbox gives once that is closing. No OpenCL error is positive.
     public static final int CLOSED = 1;
-    // What any registration gives if the ledger lacks an event that is counted.
+    // What any registration gives if the ledger lacks an event or a queue that is counted.
     public static final int UNKNOWN = 2;
     // What a ticket's status can be, beside its event's outcome.
     public static final int PENDING = 1;

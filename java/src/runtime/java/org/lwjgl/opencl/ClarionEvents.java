@@ -34,16 +34,21 @@ public final class ClarionEvents {
     }
 
     /** Adds a handler to a mailbox. Returns 0, {@link Wire#CLOSED} or the OpenCL error code. */
-    public static int add(Inbox inbox, CLEvent event, Object handler) {
-        int tag = Labels.ofSite(handler);
+    public static int add(Inbox inbox, CLEvent event, Object handler, Runnable cleanUp) {
+        int tag = Slots.tag(handler, cleanUp);
         for (int ifValid = Wire.IS_COUNTED;; ifValid = Wire.IS_RAW) {
             int access = access(event, ifValid);
-            long token = Slots.take(handler, event);
+            long token = Slots.take(handler, event, cleanUp);
             int error = Native.addWait(inbox.id, token, tag, address(event), contextSerial(event), access);
             if (error != Wire.UNKNOWN) {
-                return error;
+                return inbox.added(error);
             }
         }
+    }
+
+    /** The same for a task that waits for a queue. {@link Wire#UNKNOWN} says that the queue has been released. */
+    public static int after(Inbox inbox, CLCommandQueue queue, Runnable task, Runnable cleanUp) {
+        return queue.isValid() ? inbox.after(queue.getPointerUnsafe(), false, task, cleanUp) : Wire.UNKNOWN;
     }
 
     /** Returns a ticket, or with the mailbox 0 a hold. That is positive, and otherwise it is the OpenCL error code. */
