@@ -23,12 +23,14 @@ final class Contenders {
 
     static final Contender LWJGL3_POLLING = new Contender("lwjgl3-polling", "lwjgl3.Events$Polling");
     static final Contender LWJGL3_MAILBOX = new Contender("lwjgl3-mailbox", "lwjgl3.Events$InMailbox").withAgent();
+    static final Contender LWJGL3_AFTER = new Contender("lwjgl3-after", "lwjgl3.Events$After").withAgent();
 
     /** With its default choice of crossing. */
     static final Contender CLARION = clarion(STOCK);
     static final Contender CLARION_JNI = CLARION.as("clarion-jni", "-Dclarion.crossing=jni").whereFfmIs();
     static final Contender CLARION_FFM = CLARION.as("clarion-ffm", "-Dclarion.crossing=ffm").whereFfmIs();
     static final Contender MAILBOX = new Contender("mailbox", "lwjgl2.Deliveries$Handlers").withAgent();
+    static final Contender AFTER = new Contender("after", "lwjgl2.Deliveries$After").withAgent();
     static final Contender ROUTED = new Contender("routed", "lwjgl2.Deliveries$Routed").withAgent();
     static final Contender TICKETS = new Contender("tickets", "lwjgl2.Deliveries$Tickets").withAgent();
     static final Contender FUTURES = new Contender("futures", "lwjgl2.Deliveries$Future").withAgent();

@@ -1,5 +1,6 @@
 package dev.clarion.bench;
 
+import static dev.clarion.bench.Contenders.AFTER;
 import static dev.clarion.bench.Contenders.BARE_FFM;
 import static dev.clarion.bench.Contenders.BARE_JNI;
 import static dev.clarion.bench.Contenders.CLARION;
@@ -8,6 +9,7 @@ import static dev.clarion.bench.Contenders.CLARION_JNI;
 import static dev.clarion.bench.Contenders.DRIVER_ONLY;
 import static dev.clarion.bench.Contenders.FUTURES;
 import static dev.clarion.bench.Contenders.JOCL;
+import static dev.clarion.bench.Contenders.LWJGL3_AFTER;
 import static dev.clarion.bench.Contenders.LWJGL3_MAILBOX;
 import static dev.clarion.bench.Contenders.LWJGL3_POLLING;
 import static dev.clarion.bench.Contenders.LWJGL3_SHARED;
@@ -64,9 +66,9 @@ final class Scenarios {
                 CLARION_JNI, CLARION_FFM, CLARION);
         add("delivery", "Register, fire from a native thread, run on the game thread and free", DRIVER_ONLY,
                 queued(STOCK), queued(JOCL), queued(LWJGL3_SHARED), queued(LWJGL3_SHARED_FFM), LWJGL3_POLLING,
-                FUTURES, ROUTED, TICKETS, MAILBOX);
+                FUTURES, ROUTED, TICKETS, MAILBOX, AFTER);
         add("lwjgl3-delivery", "The same on LWJGL 3", queued(LWJGL3_USUAL), queued(LWJGL3_SHARED),
-                queued(LWJGL3_SHARED_FFM), LWJGL3_POLLING, LWJGL3_MAILBOX);
+                queued(LWJGL3_SHARED_FFM), LWJGL3_POLLING, LWJGL3_MAILBOX, LWJGL3_AFTER);
         add("lwjgl3-event", "An unmodified LWJGL 3 game's callback", LWJGL3_SHARED, clarion(LWJGL3_SHARED));
         add("lwjgl3-event-ffm", "The same through FFM", LWJGL3_SHARED_FFM, clarion(LWJGL3_SHARED_FFM));
         add("delivery-ways", "The same in other shapes", queued(LWJGL3_SHARED), delivery("released", "Released"),
@@ -80,7 +82,8 @@ final class Scenarios {
         add("inline-event", "Register on a finished event, which fires inline",
                 STOCK, LWJGL3_SHARED, LWJGL3_SHARED_FFM, CLARION).senders(0);
         add("garbage-event", "Java garbage for each event callback", STOCK, JOCL, LWJGL3_USUAL, LWJGL3_SHARED,
-                FUTURES, TICKETS, MAILBOX, LWJGL3_MAILBOX, CLARION).measuring(Measure.GARBAGE).onOneJdk();
+                FUTURES, TICKETS, MAILBOX, LWJGL3_MAILBOX, AFTER, LWJGL3_AFTER, CLARION)
+                .measuring(Measure.GARBAGE).onOneJdk();
     }
 
     private void otherKinds() {
@@ -127,10 +130,10 @@ final class Scenarios {
         }
         for (int pending : new int[] {100, 10_000, 1_000_000}) {
             add("pending-" + pending, "Each callback, with " + pending + " pending at once", LWJGL3_SHARED, MAILBOX,
-                    CLARION).batch(pending).onOneJdk();
+                    AFTER, CLARION).batch(pending).onOneJdk();
         }
         add("pending-bytes", "Heap and native memory for each of a million pending callbacks", NO_CALLBACK, TICKETS,
-                MAILBOX, CLARION).batch(1_000_000).measuring(Measure.FOOTPRINT).onOneJdk();
+                MAILBOX, AFTER, CLARION).batch(1_000_000).measuring(Measure.FOOTPRINT).onOneJdk();
     }
 
     private void overheads() {
@@ -149,25 +152,41 @@ final class Scenarios {
     }
 
     private void kernels(Driver driver) {
+        Contender bare = new Contender("no-event", "lwjgl3.Kernels$NoHandler");
         Contender stock = new Contender("stock", "lwjgl2.Kernels$StockApi");
-        Contender mailbox = new Contender("mailbox", "lwjgl2.Kernels$InMailbox").withAgent();
-        Contender[] contenders = {
-            new Contender("no-callback", "lwjgl2.Kernels$NoCallback"),
-            new Contender("polling", "lwjgl2.Kernels$Polling"),
-            stock,
-            mailbox,
-            clarion(stock),
+        Contender peer = new Contender("lwjgl3-shared+queue", "lwjgl3.Kernels$Shared");
+        Contender onComplete = new Contender("onComplete", "lwjgl2.Kernels$OnComplete").withAgent();
+        Contender onEvent = new Contender("onEvent", "lwjgl3.Kernels$OnEvent").withAgent();
+        Contender after = new Contender("after", "lwjgl2.Kernels$After").withAgent();
+        Contender afterQueue = new Contender("afterQueue", "lwjgl3.Kernels$After").withAgent();
+        Contender[] all = {
+            bare, overEvent(bare).as("event"), stock, clarion(stock), peer, onComplete, onEvent, after, afterQueue,
         };
-        add("pipeline-" + driver.label(), "Each small kernel in a pipeline of 500", contenders)
-                .on(driver).batch(500).onOneJdk();
-        add("round-trip-" + driver.label(), "One small kernel, from enqueue until the game knows", contenders)
-                .on(driver).batch(1).onOneJdk();
-        besideStock("crowd-" + driver.label(), "Each small write of 64 threads on their own queues", "Crowd")
-                .on(driver).batch(64 * 128).onOneJdk();
-        add("overhead-" + driver.label(), "That pipeline over no callback, and small writes over the driver's own",
-                clarion(stock), mailbox, new Contender("lwjgl3-mailbox", "lwjgl3.Kernels").withAgent(),
+        onReal(driver, "frame", "Each small kernel until its handler has run, with a drain after every 64", all);
+        onReal(driver, "round-trip", "One small kernel, from enqueue until the game knows", all).batch(1);
+        onReal(driver, "overhead", "Those frames over frames with no handler, and writes over the driver's own",
+                after, afterQueue, overEvent(onComplete), overEvent(onEvent), peer,
                 new Contender("write", "lwjgl2.Writes").withAgent(),
-                new Contender("write-with-event", "lwjgl2.Writes$WithEvents").withAgent())
-                .on(driver).batch(500).measuring(Measure.OVERHEAD).onOneJdk();
+                new Contender("write-with-event", "lwjgl2.Writes$WithEvents").withAgent()).measuring(Measure.OVERHEAD);
+        List<Contender> shapes = new ArrayList<>();
+        for (String shape : new String[] {"frame=1", "frame=8", "frame=512", "queues=64"}) {
+            for (Contender contender : new Contender[] {afterQueue, onEvent, peer}) {
+                shapes.add(contender.as(contender.name.split("-")[0] + " " + shape, "-Dbench." + shape));
+            }
+        }
+        onReal(driver, "shapes", "Frames of other shapes, over the same with no event", shapes.toArray(new Contender[0]))
+                .measuring(Measure.OVERHEAD);
+        Contender crowd = new Contender("stock", "lwjgl2.Crowd");
+        onReal(driver, "crowd", "Each small write of 64 threads on their own queues", crowd, clarion(crowd))
+                .batch(64 * 128);
+    }
+
+    private Scenario onReal(Driver driver, String name, String title, Contender... contenders) {
+        return add(name + "-" + driver.label(), title, contenders).on(driver).batch(512).onOneJdk();
+    }
+
+    /** Its baseline is a kernel with an event. */
+    private static Contender overEvent(Contender contender) {
+        return contender.as(contender.name + "/event", "-Dbench.plainEvents=true");
     }
 }

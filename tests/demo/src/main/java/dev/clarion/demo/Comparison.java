@@ -28,6 +28,7 @@ public final class Comparison {
         row(runs, "callbacks per second", "callbacksPerSecond", "%,12.0f");
         row(runs, "threads made", "threads", "%,12.0f");
         row(runs, "garbage collections", "collections", "%,12.0f");
+        row(runs, "buffers lost in changes of level", "leaked", "%,12.0f");
     }
 
     private static void row(List<Properties> runs, String title, String key, String format) {

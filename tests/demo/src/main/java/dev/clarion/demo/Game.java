@@ -1,34 +1,32 @@
 package dev.clarion.demo;
 
-import static org.lwjgl.opencl.Util.checkCLError;
-
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.nio.file.Paths;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
-import org.lwjgl.BufferUtils;
 import org.lwjgl.LWJGLException;
-import org.lwjgl.opencl.CL10;
-import org.lwjgl.opencl.CLEvent;
 
 /** A headless game that streams terrain: a frame asks for chunks, and ends when it has checked them all. */
 abstract class Game {
     static final long PATIENCE_SECONDS = 60;
     private static final int CHUNKS_PER_FRAME = 64;
+    private static final int FRAMES_PER_LEVEL = 250;
 
-    private final IntBuffer[] slots = new IntBuffer[CHUNKS_PER_FRAME];
-    private int requested;
+    final Buffers buffers = new Buffers();
+    private int nextChunk;
     private int delivered;
 
-    Game() {
-        for (int i = 0; i < slots.length; i++) {
-            slots[i] = BufferUtils.createIntBuffer(Terrain.HEIGHTS_PER_CHUNK);
-        }
-    }
+    /**
+     * Starts on a chunk. The handler runs on the game's thread, inside {@link #runFinished}, and then the buffer is
+     * given back.
+     */
+    abstract void request(Generator generator, int chunk, IntBuffer heights, Runnable handler);
 
-    /** Arranges for the handler to get the event's status on the game's thread, inside {@link #runFinished}. */
-    abstract void whenFinished(CLEvent event, IntConsumer handler);
+    /** Leaves a level whose chunks are still under way. Their handlers do not run, but their buffers come back. */
+    abstract void changeLevel();
+
+    /** Waits until the work of all earlier levels has ended. */
+    abstract void awaitOldLevels() throws InterruptedException;
 
     /** Waits for finished work and runs its handlers. Returns false if none came. */
     abstract boolean runFinished() throws InterruptedException;
@@ -43,30 +41,38 @@ abstract class Game {
                 frame(generator);
             }
             Meter meter = new Meter(frames, CHUNKS_PER_FRAME);
-            for (int i = 0; i < frames; i++) {
+            for (int i = 1; i <= frames; i++) {
+                if (i % FRAMES_PER_LEVEL == 0) {
+                    requestChunks(generator);
+                    changeLevel();
+                }
                 frame(generator);
                 meter.endFrame();
             }
-            meter.write(Paths.get(arguments[0]), generator.deviceName(), delivered);
+            awaitOldLevels();
+            meter.write(Paths.get(arguments[0]), generator.deviceName(), delivered, buffers.lent());
         }
     }
 
     private void frame(Generator generator) throws InterruptedException {
-        for (IntBuffer heights : slots) {
-            int chunk = requested++;
-            CLEvent event = generator.start(chunk, heights);
-            whenFinished(event, status -> {
-                checkCLError(status);
+        int wanted = delivered + CHUNKS_PER_FRAME;
+        requestChunks(generator);
+        while (delivered < wanted) {
+            if (!runFinished()) {
+                throw new IllegalStateException((wanted - delivered) + " chunks never arrived");
+            }
+        }
+    }
+
+    private void requestChunks(Generator generator) {
+        for (int i = 0; i < CHUNKS_PER_FRAME; i++) {
+            int chunk = nextChunk++;
+            IntBuffer heights = buffers.take();
+            request(generator, chunk, heights, () -> {
                 Terrain.check(chunk, heights);
-                checkCLError(CL10.clReleaseEvent(event));
                 delivered++;
             });
         }
         generator.flush();
-        while (delivered < requested) {
-            if (!runFinished()) {
-                throw new IllegalStateException((requested - delivered) + " chunks never arrived");
-            }
-        }
     }
 }

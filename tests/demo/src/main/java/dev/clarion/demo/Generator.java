@@ -21,9 +21,10 @@ import org.lwjgl.opencl.CLProgram;
 
 /** Generates terrain on the first OpenCL device. */
 final class Generator implements AutoCloseable {
+    final CLCommandQueue queue;
+
     private final CLDevice device;
     private final CLContext context;
-    private final CLCommandQueue queue;
     private final CLKernel kernel;
     private final CLMem output;
     private final PointerBuffer workSize = PointerBuffer.allocateDirect(1).put(0, Terrain.HEIGHTS_PER_CHUNK);
@@ -62,11 +63,20 @@ final class Generator implements AutoCloseable {
         return device.getInfoString(CL10.CL_DEVICE_NAME);
     }
 
-    /** Starts on a chunk, whose heights are in the buffer once the returned event is complete. */
-    CLEvent start(int chunk, IntBuffer heights) {
-        checkCLError(CL10.clEnqueueNDRangeKernel(queue, kernel.setArg(1, chunk), 1, null, workSize, null, null, null));
-        checkCLError(CL10.clEnqueueReadBuffer(queue, output, CL10.CL_FALSE, 0, heights, null, event));
+    /** Starts on a chunk, whose heights are in the buffer once the queue has got this far. */
+    void start(int chunk, IntBuffer heights) {
+        enqueue(chunk, heights, null);
+    }
+
+    /** The same, with an event that tells when. */
+    CLEvent startWithEvent(int chunk, IntBuffer heights) {
+        enqueue(chunk, heights, event);
         return queue.getCLEvent(event.get(0));
+    }
+
+    private void enqueue(int chunk, IntBuffer heights, PointerBuffer eventOut) {
+        checkCLError(CL10.clEnqueueNDRangeKernel(queue, kernel.setArg(1, chunk), 1, null, workSize, null, null, null));
+        checkCLError(CL10.clEnqueueReadBuffer(queue, output, CL10.CL_FALSE, 0, heights, null, eventOut));
     }
 
     void flush() {

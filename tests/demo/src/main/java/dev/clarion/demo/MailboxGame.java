@@ -1,31 +1,42 @@
 package dev.clarion.demo;
 
 import dev.clarion.Mailbox;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
-import org.lwjgl.opencl.CLEvent;
 
-/** The same game with a mailbox in place of the callback and the queue. */
+/** The same game with a mailbox for each level, in place of the events, the callback and the queue. */
 public final class MailboxGame extends Game {
-    private final Mailbox mailbox;
-
-    private MailboxGame(Mailbox mailbox) {
-        this.mailbox = mailbox;
-    }
+    private final List<Mailbox> oldLevels = new ArrayList<>();
+    private Mailbox level = new Mailbox();
 
     public static void main(String[] arguments) throws Exception {
-        try (Mailbox mailbox = new Mailbox()) {
-            new MailboxGame(mailbox).play(arguments);
-        }
+        new MailboxGame().play(arguments);
     }
 
     @Override
-    void whenFinished(CLEvent event, IntConsumer handler) {
-        mailbox.onComplete(event, (finished, status) -> handler.accept(status));
+    void request(Generator generator, int chunk, IntBuffer heights, Runnable handler) {
+        generator.start(chunk, heights);
+        level.after(generator.queue, handler, () -> buffers.giveBack(heights));
     }
 
     @Override
     boolean runFinished() throws InterruptedException {
-        return mailbox.awaitAndDrain(PATIENCE_SECONDS, TimeUnit.SECONDS) > 0;
+        return level.awaitAndDrain(PATIENCE_SECONDS, TimeUnit.SECONDS) > 0;
+    }
+
+    @Override
+    void changeLevel() {
+        level.cancelAndClose();
+        oldLevels.add(level);
+        level = new Mailbox();
+    }
+
+    @Override
+    void awaitOldLevels() throws InterruptedException {
+        for (Mailbox old : oldLevels) {
+            old.awaitIdle(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        }
     }
 }

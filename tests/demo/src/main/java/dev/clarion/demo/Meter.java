@@ -31,7 +31,7 @@ final class Meter {
     }
 
     /** Writes the figures. The count of callbacks delivered is the whole run's, warm-up included. */
-    void write(Path file, String device, int delivered) throws IOException {
+    void write(Path file, String device, int delivered, int leaked) throws IOException {
         Properties figures = new Properties();
         figures.setProperty("threads", Long.toString(threadsMade() - threadsBefore));
         figures.setProperty("collections", Long.toString(collections() - collectionsBefore));
@@ -43,6 +43,7 @@ final class Meter {
         figures.setProperty("frames", Integer.toString(frames));
         figures.setProperty("callbacksPerFrame", Integer.toString(callbacksPerFrame));
         figures.setProperty("delivered", Integer.toString(delivered));
+        figures.setProperty("leaked", Integer.toString(leaked));
         figures.setProperty("device", device);
         try (OutputStream out = Files.newOutputStream(file)) {
             figures.store(out, null);

@@ -79,6 +79,21 @@ public abstract class Deliveries extends Events {
         }
     }
 
+    /** Tasks that wait for the queue. Its commands have events all the same, so that the driver's work is equal. */
+    public static final class After extends Deliveries {
+        private final Runnable[] tasks =
+                IntStream.range(0, BATCH).<Runnable>mapToObj(i -> () -> handled(i, true)).toArray(Runnable[]::new);
+
+        @Override
+        protected void register(int index) {
+            mailbox.after(rig.queue, tasks[index]);
+            if (index == BATCH - 1) {
+                // This puts the marker in.
+                mailbox.drain();
+            }
+        }
+    }
+
     /** Tasks, with no event. */
     public static final class Tasks extends Workload {
         private final Mailbox mailbox = new Mailbox();

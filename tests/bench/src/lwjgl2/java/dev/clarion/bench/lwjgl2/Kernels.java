@@ -1,126 +1,122 @@
 package dev.clarion.bench.lwjgl2;
 
 import dev.clarion.Mailbox;
-import dev.clarion.bench.trial.Workload;
-import java.util.ArrayList;
+import dev.clarion.bench.trial.Frames;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jctools.queues.MpscArrayQueue;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL11;
+import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLEvent;
 import org.lwjgl.opencl.CLEventCallback;
 
-/**
- * Small kernels on a real driver, from the first enqueue until the game has heard of each and released its event.
- * A batch of many is a pipeline, which ends in {@code clFinish}. A batch of one is a round trip, which does not.
- */
-public abstract class Kernels extends Workload {
-    final CLEvent[] events = new CLEvent[BATCH];
-    final AtomicInteger unheard = new AtomicInteger();
+/** {@link Frames} on LWJGL 2. */
+public abstract class Kernels extends Frames {
     final Rig rig = new Rig();
-    private final CountingKernel kernel = new CountingKernel(rig);
+    final CountingKernel[] kernels =
+            Arrays.stream(rig.queues).map(queue -> new CountingKernel(rig, queue)).toArray(CountingKernel[]::new);
 
-    void register(int index) {}
-
-    /** Lets the game hear what it can without blocking. */
-    void poll() {}
-
-    /** Whether the game waits inside the driver. */
-    boolean blocks() {
-        return BATCH > 1 || isBaseline;
-    }
-
-    final void hear(int index, CLEvent event, int status) {
-        handled(index, event == events[index] && status == CL10.CL_COMPLETE);
-        unheard.decrementAndGet();
+    @Override
+    protected final void enqueuePlain(int queue, boolean hasEvent) {
+        if (hasEvent) {
+            check(CL10.clReleaseEvent(kernels[queue].enqueue()));
+        } else {
+            kernels[queue].enqueue(null);
+        }
     }
 
     @Override
-    protected final void run() {
-        unheard.set(hasHandlers() ? BATCH : 0);
-        for (int i = 0; i < BATCH; i++) {
-            events[i] = kernel.enqueue();
-            if (!isBaseline) {
-                register(i);
-            }
+    protected final void flushQueues() {
+        for (CLCommandQueue queue : rig.queues) {
+            check(CL10.clFlush(queue));
         }
-        check(blocks() ? CL10.clFinish(rig.queue) : CL10.clFlush(rig.queue));
-        for (poll(); unheard.get() > 0; poll()) {
-            Thread.yield();
-        }
-        for (CLEvent event : events) {
-            check(CL10.clReleaseEvent(event));
+    }
+
+    @Override
+    protected final void finishQueues() {
+        for (CLCommandQueue queue : rig.queues) {
+            check(CL10.clFinish(queue));
         }
     }
 
     @Override
     protected final void finish() {
-        kernel.verify();
-    }
-
-    public static final class NoCallback extends Kernels {
-        @Override
-        boolean blocks() {
-            return true;
-        }
-
-        @Override
-        protected boolean hasHandlers() {
-            return false;
+        for (CountingKernel kernel : kernels) {
+            kernel.verify();
         }
     }
 
-    /** No driver callback: on an in-order queue, the newest event vouches for those before it. */
-    public static final class Polling extends Kernels {
-        @Override
-        void poll() {
-            int status = events[BATCH - 1].getInfoInt(CL10.CL_EVENT_COMMAND_EXECUTION_STATUS);
-            for (int i = 0; status <= CL10.CL_COMPLETE && i < BATCH; i++) {
-                hear(i, events[i], status);
-            }
-        }
-    }
-
+    /** A handler on the driver's thread puts a job into a lock-free queue, and that job releases the event. */
     public static final class StockApi extends Kernels {
+        private final MpscArrayQueue<Runnable> finished = new MpscArrayQueue<>(Math.max(2, BATCH));
+        private final CLEvent[] events = new CLEvent[BATCH];
         private final CLEventCallback[] handlers = new CLEventCallback[BATCH];
 
         public StockApi() {
             Arrays.setAll(handlers, i -> new CLEventCallback() {
+                private final Runnable job = () -> hear(i, CL10.clReleaseEvent(events[i]) == CL10.CL_SUCCESS);
+
                 @Override
                 protected void handleMessage(CLEvent event, int status) {
-                    // Stock's look-up races with the game's enqueues, so its event cannot be relied on.
-                    hear(i, Rig.EXPECTS_CLARION ? event : events[i], status);
+                    finished.offer(job);
                 }
             });
         }
 
         @Override
-        void register(int index) {
+        protected void enqueueWithHandler(int queue, int index) {
+            events[index] = kernels[queue].enqueue();
             check(CL11.clSetEventCallback(events[index], CL10.CL_COMPLETE, handlers[index]));
+        }
+
+        @Override
+        protected void look() {
+            finished.drain(Runnable::run);
         }
     }
 
-    public static final class InMailbox extends Kernels {
-        private final Mailbox mailbox = new Mailbox();
-        private final List<ObjIntConsumer<CLEvent>> handlers = new ArrayList<>();
-
-        public InMailbox() {
-            for (int i = 0; i < BATCH; i++) {
-                int index = i;
-                handlers.add((event, status) -> hear(index, event, status));
-            }
-        }
+    private abstract static class InMailbox extends Kernels {
+        final Mailbox mailbox = new Mailbox();
 
         @Override
-        void register(int index) {
-            mailbox.onComplete(events[index], handlers.get(index));
-        }
-
-        @Override
-        void poll() {
+        protected final void look() {
             mailbox.drain();
+        }
+
+        @Override
+        protected final boolean looksFlush() {
+            return true;
+        }
+    }
+
+    public static final class OnComplete extends InMailbox {
+        private final List<ObjIntConsumer<CLEvent>> handlers = IntStream.range(0, BATCH)
+                .<ObjIntConsumer<CLEvent>>mapToObj(i -> (event, status) -> hear(i, status == CL10.CL_COMPLETE))
+                .collect(Collectors.toList());
+
+        @Override
+        protected void enqueueWithHandler(int queue, int index) {
+            CLEvent event = kernels[queue].enqueue();
+            mailbox.onComplete(event, handlers.get(index));
+            check(CL10.clReleaseEvent(event));
+        }
+    }
+
+    public static final class After extends InMailbox {
+        private final Runnable[] tasks = new Runnable[BATCH];
+
+        public After() {
+            Arrays.setAll(tasks, i -> () -> hear(i, true));
+        }
+
+        @Override
+        protected void enqueueWithHandler(int queue, int index) {
+            kernels[queue].enqueue(null);
+            mailbox.after(rig.queues[queue], tasks[index]);
         }
     }
 }

@@ -32,7 +32,7 @@ final class Rig {
     final CLContext context;
     final CLCommandQueue queue;
     final PointerBuffer eventId = BufferUtils.createPointerBuffer(1);
-    private final CLCommandQueue[] queues = new CLCommandQueue[Math.max(1, QUEUES)];
+    final CLCommandQueue[] queues = new CLCommandQueue[Math.max(1, QUEUES)];
 
     Rig() {
         this(null);

@@ -11,7 +11,7 @@ import org.lwjgl.opencl.CL10;
 /** Small kernels with no event, under a trace. The baseline has no trace, and a queue without profiling. */
 public final class Traced extends Workload {
     private final Rig plain = new Rig();
-    private final CountingKernel plainKernel = new CountingKernel(plain);
+    private final CountingKernel plainKernel = new CountingKernel(plain, plain.queue);
     private final Rig traced;
     private final CountingKernel tracedKernel;
     private boolean isTracing;
@@ -19,7 +19,7 @@ public final class Traced extends Workload {
     public Traced() {
         prepare();
         traced = new Rig();
-        tracedKernel = new CountingKernel(traced);
+        tracedKernel = new CountingKernel(traced, traced.queue);
     }
 
     @Override

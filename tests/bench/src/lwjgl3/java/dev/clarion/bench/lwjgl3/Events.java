@@ -17,7 +17,7 @@ import org.lwjgl.opencl.CLEventCallbackI;
 public abstract class Events extends EventLoop {
     final long[] events = new long[BATCH];
     final CLEventCallbackI[] handlers = new CLEventCallbackI[BATCH];
-    private final Rig rig = new Rig();
+    final Rig rig = new Rig();
 
     Events() {
         Arrays.setAll(handlers, i -> (event, status, data) -> heard(i, event == events[i], status));
@@ -87,6 +87,30 @@ public abstract class Events extends EventLoop {
         @Override
         protected void register(int index) {
             mailbox.onEvent(events[index], own[index]);
+        }
+
+        @Override
+        protected void deliver() {
+            mailbox.drain();
+        }
+    }
+
+    /** Tasks that wait for the queue. Its commands have events all the same, so that the driver's work is equal. */
+    public static final class After extends Events {
+        private final Mailbox mailbox = new Mailbox();
+        private final Runnable[] tasks = new Runnable[BATCH];
+
+        public After() {
+            Arrays.setAll(tasks, i -> () -> handled(i, true));
+        }
+
+        @Override
+        protected void register(int index) {
+            mailbox.afterQueue(rig.queue, tasks[index]);
+            if (index == BATCH - 1) {
+                // This puts the marker in.
+                mailbox.drain();
+            }
         }
 
         @Override
