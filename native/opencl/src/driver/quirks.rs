@@ -41,10 +41,12 @@ pub struct Quirks {
     pub needs_abandoned_events_failed: bool,
     /// Releasing a queue waits for the queue's commands, also those behind an unset user event.
     pub waits_in_queue_release: bool,
-    /// The commands of an out-of-order queue may never run if it is released unfinished.
+    /// The commands of an out-of-order queue may never run if it is released unfinished, or hang the driver's thread.
     pub drops_unordered_commands: bool,
     /// `clFlush` runs the commands on its caller, and blocks on an unset user event.
     pub flush_runs_commands: bool,
+    /// A flush runs none of its commands until all of their user events are set.
+    pub flush_waits_for_all_gates: bool,
     /// A command that another thread enqueues and flushes runs on that thread, unguarded against the game's calls.
     pub is_for_one_thread: bool,
     /// `clFinish` does not wait for commands that were flushed before it, unless an unflushed one follows them.
@@ -53,8 +55,8 @@ pub struct Quirks {
     pub strands_commands_on_failure: bool,
     /// Once a user event has failed, later commands of an in-order queue do not wait for those ahead of that event.
     pub loses_order_on_failure: bool,
-    /// It can crash if a command is enqueued while another thread fails a user event that the queue waits for.
-    pub cannot_enqueue_during_failure: bool,
+    /// It can crash if a user event fails while a command of a waiting queue is being enqueued, run or released.
+    pub has_fragile_failures: bool,
     /// Each event callback costs the enqueueing thread microseconds.
     pub has_costly_callbacks: bool,
     /// It crashes if a context's last reference goes inside a callback.
@@ -99,7 +101,7 @@ impl Quirks {
                 passes_zero_when_late: true,
                 skips_early_callbacks: true,
                 loses_order_on_failure: true,
-                cannot_enqueue_during_failure: true,
+                has_fragile_failures: true,
                 ..tried
             }
         } else if is("NVIDIA") {
@@ -137,6 +139,7 @@ impl Quirks {
                 has_context_destructor: false,
                 ignores_late_registration: true,
                 flush_runs_commands: true,
+                flush_waits_for_all_gates: true,
                 strands_commands_on_failure: true,
                 is_for_one_thread: true,
                 ..tried
@@ -147,6 +150,7 @@ impl Quirks {
                 passes_zero_when_late: true,
                 blocks_in_queries: true,
                 finish_skips_flushed_commands: true,
+                flush_waits_for_all_gates: true,
                 waits_are_references: true,
                 aborts_on_native_kernels: true,
                 ..tried

@@ -92,9 +92,8 @@ impl Enqueue {
         let is_transfer = is_transfer(call);
         let is_watched = is_transfer && transfers::take_wish_for_watch();
         let queue = adoption::queue_of(call)?;
-        if markers::is_owed(&queue) && call.wait_list().any(|event| !is_command_of(&queue, event)) {
-            // The command may wait, directly or not, for a user event that one of the queue's tasks is going to set.
-            markers::send(&queue);
+        if markers::are_wanted(&queue) && call.wait_list().any(|event| !is_command_of(&queue, event)) {
+            markers::send_ahead_of_gate(&queue);
         }
         let mut enqueue = Self { follows: queue.issued(), queue, gates: SmallVec::new(), is_transfer, is_watched };
         call.wait_list().for_each(|event| enqueue.wait_for(event));

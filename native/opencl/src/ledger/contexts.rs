@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
-use std::sync::{Arc, RwLock, TryLockResult};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use clarion_core::token::Token;
@@ -13,7 +13,7 @@ use crate::driver::Id;
 use crate::driver::quirks::Quirks;
 
 /// How long a marker and a failure wait for each other. Each takes microseconds, unless a handler blocks inside it.
-const PATIENCE: Duration = Duration::from_millis(100);
+pub(crate) const PATIENCE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Context {
@@ -32,7 +32,7 @@ pub struct Context {
     /// How many [`leftovers`](super::leftovers) are its own.
     pub(crate) leftovers: AtomicU32,
     /// Keeps Clarion's markers apart from the failing of a user event, for a driver that needs that.
-    failing: RwLock<()>,
+    failing: Mutex<()>,
 }
 
 static CONTEXTS: Lazy<Map<Id, Arc<Context>>> = Lazy::new(Map::default);
@@ -77,30 +77,18 @@ impl Context {
         self.references.load(Acquire) == 0
     }
 
-    /// For a call that fails a user event.
-    pub(crate) fn apart_from_markers<R>(&self, call: impl FnOnce() -> R) -> R {
-        let _alone = self.take_turn(|| self.failing.try_write());
-        call()
-    }
-
-    /// For a call that enqueues a marker of Clarion's.
+    /// For the failing of a user event, and for the making or releasing of a marker. It goes on without the lock if
+    /// that does not come free, since its holder may be waiting for this thread.
     pub(crate) fn apart_from_failures<R>(&self, call: impl FnOnce() -> R) -> R {
-        let _shared = self.take_turn(|| self.failing.try_read());
-        call()
-    }
-
-    /// Goes on without the lock if that does not come free, since its holder may be waiting for this thread.
-    fn take_turn<G>(&self, try_lock: impl Fn() -> TryLockResult<G>) -> Option<G> {
-        if !self.quirks.cannot_enqueue_during_failure {
-            return None;
+        if !self.quirks.has_fragile_failures {
+            return call();
         }
         let deadline = Instant::now() + PATIENCE;
-        loop {
-            let guard = try_lock().ok();
-            if guard.is_some() || Instant::now() >= deadline {
-                return guard;
-            }
+        let mut turn = self.failing.try_lock().ok();
+        while turn.is_none() && Instant::now() < deadline {
             std::thread::yield_now();
+            turn = self.failing.try_lock().ok();
         }
+        call()
     }
 }

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex};
 use clarion_core::lock;
 
 use super::contexts::Context;
-use crate::driver::handle::{Counted, Owned};
 use crate::driver::nesting;
 use crate::{alarm, host};
 
@@ -15,8 +14,8 @@ type Leftover = (Arc<Context>, Box<dyn Send>);
 
 static LEFTOVERS: Mutex<Vec<Leftover>> = Mutex::new(Vec::new());
 
-/// Releases now, unless this thread is inside a callback.
-pub fn release<C: Counted + Send + 'static>(reference: Owned<C>, context: &Arc<Context>) {
+/// Drops a reference now, unless this thread is inside a callback.
+pub fn release(reference: impl Send + 'static, context: &Arc<Context>) {
     if !nesting::is_in_callback() {
         return drop(reference);
     }

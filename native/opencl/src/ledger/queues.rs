@@ -73,7 +73,15 @@ pub struct Queue {
 }
 
 /// Keeps a queue alive for as long as anybody shares it. The game's counts read as they would without Clarion.
-pub(crate) struct Reference(Option<Owned<CommandQueue>>, Arc<Context>);
+pub(crate) struct Reference {
+    owned: Option<Owned<CommandQueue>>,
+    context: Arc<Context>,
+    /// The game has released the queue, and the driver needs it finished before it goes.
+    must_finish: AtomicBool,
+}
+
+/// Such a reference on its way out.
+struct Unfinished(Owned<CommandQueue>);
 
 /// Each with the game's count of references.
 static QUEUES: Lazy<Map<Id, (Arc<Queue>, u32)>> = Lazy::new(busy_map);
@@ -89,7 +97,7 @@ pub(crate) fn begin(
         id,
         serial: new_serial(),
         is_adopted: reference.is_none(),
-        reference: Mutex::new(reference.map(|reference| Arc::new(Reference(Some(reference), context.clone())))),
+        reference: Mutex::new(reference.map(|reference| Reference::new(reference, context.clone()))),
         context,
         properties,
         issued: 0.into(),
@@ -186,8 +194,12 @@ impl Queue {
             // SAFETY: as the caller promises.
             return unsafe { Owned::<CommandQueue>::new(self.id) }.release();
         };
+        let is_fragile = self.context.quirks.drops_unordered_commands && !self.is_in_order();
+        shared.must_finish.store(is_fragile && self.first_gate(|_| true).is_none(), Release);
         match Arc::try_unwrap(shared) {
-            Ok(mut only) => only.0.take().map_or(CL_SUCCESS, Owned::release),
+            // A game that waits by tasks has no other reason to call `clFinish`.
+            Ok(_finished_as_it_drops) if is_fragile && self.tasks.newest.load(SeqCst) > 0 => CL_SUCCESS,
+            Ok(mut only) => only.owned.take().map_or(CL_SUCCESS, Owned::release),
             // Its last user releases it. What cannot wait is the flush that is part of a release.
             Err(shared) => shared.handle().flush(),
         }
@@ -330,15 +342,27 @@ impl Queue {
 }
 
 impl Reference {
+    fn new(owned: Owned<CommandQueue>, context: Arc<Context>) -> Arc<Self> {
+        Arc::new(Self { owned: Some(owned), context, must_finish: false.into() })
+    }
+
     pub fn handle(&self) -> Handle<'_, CommandQueue> {
-        self.0.as_ref().expect("only its last user takes the reference").handle()
+        self.owned.as_ref().expect("only its last user takes the reference").handle()
     }
 }
 
 impl Drop for Reference {
     fn drop(&mut self) {
-        if let Some(reference) = self.0.take() {
-            leftovers::release(reference, &self.1);
+        match self.owned.take() {
+            Some(owned) if *self.must_finish.get_mut() => leftovers::release(Unfinished(owned), &self.context),
+            Some(owned) => leftovers::release(owned, &self.context),
+            None => {}
         }
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        self.0.handle().finish();
     }
 }

@@ -5,15 +5,18 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::Instant;
 
 use clarion_core::contain;
+use clarion_core::pending::PendingList;
 use clarion_core::token::Token;
-use opencl3::event::CL_COMPLETE;
+use opencl3::event::{CL_COMPLETE, CL_QUEUED};
 
 use super::asking::{self, Asker};
 use super::lists::Lists;
 use crate::driver::handle::{CommandQueue, Handle};
 use crate::host::{self, host};
+use crate::ledger::contexts::PATIENCE;
 use crate::ledger::events::{self, Command, Event, Origin};
 use crate::ledger::queues::{Queue, Reference};
 
@@ -37,6 +40,12 @@ pub fn is_owed(queue: &Queue) -> bool {
     newest > queue.tasks.marked.load(SeqCst) && newest > proved(queue)
 }
 
+/// Whether any of its tasks is not due.
+#[inline]
+pub(crate) fn are_wanted(queue: &Queue) -> bool {
+    queue.tasks.newest.load(SeqCst) > queue.tasks.due.load(SeqCst)
+}
+
 /// Puts a marker in if one is owed. None is once the game has released the queue.
 #[inline]
 pub fn send(queue: &Arc<Queue>) {
@@ -47,17 +56,56 @@ pub fn send(queue: &Arc<Queue>) {
     }
 }
 
+/// Comes before a command that may wait, directly or not, for a user event that one of the tasks is going to set.
+pub(crate) fn send_ahead_of_gate(queue: &Arc<Queue>) {
+    if is_owed(queue) {
+        send(queue);
+        if queue.context.quirks.flush_waits_for_all_gates {
+            asking::flush(queue);
+        }
+    }
+    let_ready_ones_end(queue);
+}
+
+/// On a driver whose failures are fragile, no marker may be running ahead of a command that fails. One that has
+/// nothing left to wait for takes microseconds.
+pub(super) fn let_ready_ones_end(queue: &Queue) {
+    if !queue.context.quirks.has_fragile_failures {
+        return;
+    }
+    let deadline = Instant::now() + PATIENCE;
+    let first_pending = |list: &mut PendingList<Marker>| {
+        list.iter().filter_map(|it| it.held.as_ref()).map(|it| &it.0).find(|it| it.outcome().is_none()).cloned()
+    };
+    while let Some(event) = MARKERS.with(queue.serial, first_pending)
+        && event.query().is_some_and(|status| status < CL_QUEUED)
+        && Instant::now() < deadline
+    {
+        std::thread::yield_now();
+    }
+}
+
 /// Threads that race here each put one in, so that none goes on to its own command before the tasks have theirs.
 #[inline(never)]
 pub(crate) fn send_through(queue: &Arc<Queue>, handle: Handle<CommandQueue>) {
-    let covers = queue.tasks.newest.load(SeqCst);
-    let marker = Marker { covers, held: enqueue(queue, handle) };
-    if queue.tasks.marked.load(SeqCst) >= covers {
-        // It has lost such a race, and may lie behind the winner's next command.
-        return marker.end();
+    let loser = queue.context.apart_from_failures(|| {
+        let covers = queue.tasks.newest.load(SeqCst);
+        let is_covered = || queue.tasks.marked.load(SeqCst) >= covers;
+        if is_covered() {
+            return None;
+        }
+        let marker = Marker { covers, held: enqueue(queue, handle) };
+        if is_covered() {
+            // It may lie behind the winner's next command.
+            return Some(marker);
+        }
+        MARKERS.add(queue.serial, covers, marker);
+        queue.tasks.marked.fetch_max(covers, SeqCst);
+        None
+    });
+    if let Some(marker) = loser {
+        marker.end(queue);
     }
-    MARKERS.add(queue.serial, covers, marker);
-    queue.tasks.marked.fetch_max(covers, SeqCst);
     drop_spent(queue);
     queue.tasks.wake_sleepers();
 }
@@ -114,7 +162,7 @@ fn proved(queue: &Queue) -> u64 {
 
 fn enqueue(queue: &Arc<Queue>, handle: Handle<CommandQueue>) -> Option<(Arc<Event>, Token)> {
     let follows = queue.issued();
-    let reference = queue.context.apart_from_failures(|| handle.mark()).ok()?;
+    let reference = handle.mark().ok()?;
     let id = reference.handle().id();
     let event =
         events::record(id, Origin::Command(Command { queue: queue.clone(), number: queue.issue(), follows }), 1);
@@ -143,7 +191,7 @@ fn make_due(queue: &Queue, number: u64) {
 fn drop_spent(queue: &Queue) {
     let is_spent = |marker: &Marker| marker.covers <= queue.tasks.due.load(SeqCst);
     while let Some(marker) = MARKERS.with(queue.serial, |list| list.pop_if(is_spent)) {
-        marker.end();
+        marker.end(queue);
     }
     MARKERS.remove_if_empty(queue.serial);
 }
@@ -182,9 +230,9 @@ fn finishes_in_background(queue: &Arc<Queue>, covers: u64) -> bool {
 }
 
 impl Marker {
-    fn end(self) {
+    fn end(self, queue: &Queue) {
         if let Some((_, hold)) = self.held {
-            host().drop_marker(hold);
+            queue.context.apart_from_failures(|| host().drop_marker(hold));
         }
     }
 }

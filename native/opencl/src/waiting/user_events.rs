@@ -11,7 +11,7 @@ use opencl3::error_codes::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_INVA
 use opencl3::event::CL_COMPLETE;
 use rustc_hash::FxHashSet;
 
-use super::failures;
+use super::{failures, markers};
 use crate::alarm;
 use crate::driver::handle::{self, Handle, Owned};
 use crate::driver::nesting;
@@ -98,7 +98,12 @@ fn set_held(event: &Event, handle: Handle<handle::Event>, status: i32) -> i32 {
     let code = if status < CL_COMPLETE {
         // First, since another thread's wait may return before this call does.
         suspect_waiters(gate);
-        event.context().apart_from_markers(|| handle.set_user_status(status))
+        event.context().apart_from_failures(|| {
+            for (queue, _) in gate.waiters() {
+                markers::let_ready_ones_end(&queue);
+            }
+            handle.set_user_status(status)
+        })
     } else {
         handle.set_user_status(status)
     };

@@ -35,7 +35,7 @@ public abstract class AfterCases extends BindingFixture {
     @ParameterizedTest(name = "in order: {0}")
     @ValueSource(booleans = {true, false})
     void eachRunsOnceInADrainWithItsData(boolean isInOrder) throws InterruptedException {
-        Object on = cl.newQueue(isInOrder);
+        Object on = newQueue(isInOrder);
         Thread game = Thread.currentThread();
         for (int i = 0; i < 100; i++) {
             ByteBuffer host = read(on, null);
@@ -51,7 +51,7 @@ public abstract class AfterCases extends BindingFixture {
     @ParameterizedTest(name = "in order: {0}")
     @ValueSource(booleans = {true, false})
     void itWaitsForAnEarlierGate(boolean isInOrder) throws InterruptedException {
-        Object on = cl.newQueue(isInOrder);
+        Object on = newQueue(isInOrder);
         Object gate = cl.newGate();
         ByteBuffer host = read(on, gate);
         cl.after(mailbox, on, () -> ran.add(isFilled(host)));
@@ -68,7 +68,7 @@ public abstract class AfterCases extends BindingFixture {
         Object gate = cl.newGate();
         read(queue, null);
         cl.after(mailbox, queue, () -> cl.set(gate, 0));
-        ByteBuffer host = read(queue, isIndirect ? command(cl.newQueue(true), gate) : gate);
+        ByteBuffer host = read(queue, isIndirect ? command(newQueue(true), gate) : gate);
         cl.after(mailbox, queue, () -> ran.add(isFilled(host)));
         awaitIdle();
         assertEquals(asList(true), ran.soFar());
@@ -91,7 +91,7 @@ public abstract class AfterCases extends BindingFixture {
 
     @Test
     void withoutOrderItStillFollowsTheHandlersOfEarlierCommands() throws InterruptedException {
-        Object on = cl.newQueue(false);
+        Object on = newQueue(false);
         for (int i = 0; i < 50; i++) cl.onEnd(mailbox, command(on, null), noting("handler"));
         cl.after(mailbox, on, noting("task"));
         cl.finish(on);
@@ -103,9 +103,10 @@ public abstract class AfterCases extends BindingFixture {
     @ValueSource(booleans = {true, false})
     void theQueueMayBeReleasedBeforeTheDrain(boolean isInOrder) throws InterruptedException {
         for (int i = 0; i < 20; i++) {
-            Object on = cl.newQueue(isInOrder);
+            Object on = newQueue(isInOrder);
             ByteBuffer host = read(on, null);
             cl.after(mailbox, on, () -> ran.add(isFilled(host)));
+            queues.remove(on);
             assertEquals(0, cl.releaseQueue(on));
         }
         awaitIdle();
@@ -192,7 +193,7 @@ public abstract class AfterCases extends BindingFixture {
     @Test
     void closeRunsWhatIsUnderWayAndCancelsWhatIsGated() {
         Object gate = cl.newGate();
-        Object gated = cl.newQueue(true);
+        Object gated = newQueue(true);
         read(gated, gate);
         cl.after(mailbox, gated, noting("gated"));
         ByteBuffer host = read(queue, null);

@@ -6,6 +6,8 @@ import dev.clarion.Mailbox;
 import dev.clarion.driver.Setting;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 
@@ -21,12 +23,14 @@ abstract class BindingFixture extends CheckedTest {
     final Heard<Object> ran = new Heard<>();
     final Object device;
     final Object queue;
+    /** Those to finish in the end. Intel can hang if an out-of-order one is released without that. */
+    final List<Object> queues = new ArrayList<>();
     private final ByteBuffer scratch = host();
 
     BindingFixture(MailboxBinding binding) {
         cl = binding;
         device = cl.newBuffer(BYTES);
-        queue = cl.newQueue(true);
+        queue = newQueue(true);
         ByteBuffer marked = host().putInt(BYTES - 4, MARK);
         cl.transfer(false, queue, device, marked, null, false);
         cl.finish(queue);
@@ -36,7 +40,7 @@ abstract class BindingFixture extends CheckedTest {
     @AfterEach
     final void closeAll() {
         mailbox.cancelAndClose();
-        cl.finish(queue);
+        queues.forEach(cl::finish);
         cl.close();
         if (Driver.is(Driver.SCRIPTED)) Setting.resetAll();
     }
@@ -51,6 +55,12 @@ abstract class BindingFixture extends CheckedTest {
 
     static void assumeRealDriver() {
         Driver.skipOn(Driver.SCRIPTED, "it has no threads of its own, and moves no data");
+    }
+
+    Object newQueue(boolean isInOrder) {
+        if (!isInOrder) Driver.skipOn(Driver.RUSTICL, "it has no out-of-order queues");
+        queues.add(cl.newQueue(isInOrder));
+        return queues.get(queues.size() - 1);
     }
 
     /** A read with no event, behind the gate unless that is null. */

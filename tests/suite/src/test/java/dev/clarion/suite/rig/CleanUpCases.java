@@ -105,7 +105,7 @@ public abstract class CleanUpCases extends BindingFixture {
     @Test
     void levelsEndAgainstFourWorkers() throws Exception {
         Driver.assumeThreads();
-        List<Object> queues = asList(cl.newQueue(true), cl.newQueue(true), cl.newQueue(true), cl.newQueue(true));
+        List<Object> queues = asList(newQueue(true), newQueue(true), newQueue(true), newQueue(true));
         for (int number = 0; number < 20; number++) {
             Level level = new Level();
             List<Future<?>> workers = new ArrayList<>();
@@ -121,7 +121,7 @@ public abstract class CleanUpCases extends BindingFixture {
 
     /** Adds a read whose clean-up tells where it runs, and fails if it is early. */
     private boolean add(Way way, Object gate, Runnable handler) {
-        Object on = way == Way.TASK || way == Way.EVENT ? queue : cl.newQueue(false);
+        Object on = way == Way.TASK || way == Way.EVENT ? queue : newQueue(false);
         boolean hasEvent = way == Way.EVENT || way == Way.UNORDERED_EVENT;
         ByteBuffer host = host();
         Object event = cl.transfer(true, on, device, host, gate, hasEvent);
