@@ -92,7 +92,7 @@ impl Enqueue {
         let is_transfer = is_transfer(call);
         let is_watched = is_transfer && transfers::take_wish_for_watch();
         let queue = adoption::queue_of(call)?;
-        if markers::are_wanted(&queue) && call.wait_list().any(|event| !is_command_of(&queue, event)) {
+        if queue.tasks.has_had_any() && call.wait_list().any(|event| !is_command_of(&queue, event)) {
             markers::send_ahead_of_gate(&queue);
         }
         let mut enqueue = Self { follows: queue.issued(), queue, gates: SmallVec::new(), is_transfer, is_watched };

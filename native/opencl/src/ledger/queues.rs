@@ -198,7 +198,7 @@ impl Queue {
         shared.must_finish.store(is_fragile && self.first_gate(|_| true).is_none(), Release);
         match Arc::try_unwrap(shared) {
             // A game that waits by tasks has no other reason to call `clFinish`.
-            Ok(_finished_as_it_drops) if is_fragile && self.tasks.newest.load(SeqCst) > 0 => CL_SUCCESS,
+            Ok(_finished_as_it_drops) if is_fragile && self.tasks.has_had_any() => CL_SUCCESS,
             Ok(mut only) => only.owned.take().map_or(CL_SUCCESS, Owned::release),
             // Its last user releases it. What cannot wait is the flush that is part of a release.
             Err(shared) => shared.handle().flush(),

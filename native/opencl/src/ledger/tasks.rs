@@ -2,6 +2,7 @@
 //! and is due once all commands before that number have ended.
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use clarion_core::lock;
@@ -24,6 +25,11 @@ pub struct Tasks {
 }
 
 impl Tasks {
+    #[inline]
+    pub fn has_had_any(&self) -> bool {
+        self.newest.load(SeqCst) > 0
+    }
+
     /// The caller must look for news afterwards, which may be older.
     pub fn add_sleeper(&self, mailbox: u32) {
         let sleepers = &mut *lock(&self.sleepers);

@@ -10,7 +10,7 @@ use std::time::Instant;
 use clarion_core::contain;
 use clarion_core::pending::PendingList;
 use clarion_core::token::Token;
-use opencl3::event::{CL_COMPLETE, CL_QUEUED};
+use opencl3::event::{CL_COMPLETE, CL_RUNNING, CL_SUBMITTED};
 
 use super::asking::{self, Asker};
 use super::lists::Lists;
@@ -33,22 +33,20 @@ struct Marker {
 /// Each stays until its tasks are due.
 static MARKERS: Lists<Marker> = Lists::new();
 
-/// Whether a task has neither a marker nor any other proof.
+/// Whether a task is not due, and has no marker behind it.
 #[inline]
 pub fn is_owed(queue: &Queue) -> bool {
-    let newest = queue.tasks.newest.load(SeqCst);
-    newest > queue.tasks.marked.load(SeqCst) && newest > proved(queue)
+    let tasks = &queue.tasks;
+    tasks.newest.load(SeqCst) > tasks.marked.load(SeqCst).max(tasks.due.load(SeqCst))
 }
 
-/// Whether any of its tasks is not due.
-#[inline]
-pub(crate) fn are_wanted(queue: &Queue) -> bool {
-    queue.tasks.newest.load(SeqCst) > queue.tasks.due.load(SeqCst)
-}
-
-/// Puts a marker in if one is owed. None is once the game has released the queue.
+/// Puts a marker in if one is owed, and the game has not learned enough by itself.
 #[inline]
 pub fn send(queue: &Arc<Queue>) {
+    if is_owed(queue) {
+        make_due(queue, proved(queue));
+    }
+    // The game's last release has sent the last one that could be owed.
     if is_owed(queue)
         && let Some(reference) = queue.keep()
     {
@@ -58,44 +56,44 @@ pub fn send(queue: &Arc<Queue>) {
 
 /// Comes before a command that may wait, directly or not, for a user event that one of the tasks is going to set.
 pub(crate) fn send_ahead_of_gate(queue: &Arc<Queue>) {
-    if is_owed(queue) {
-        send(queue);
-        if queue.context.quirks.flush_waits_for_all_gates {
-            asking::flush(queue);
-        }
+    send(queue);
+    let is_flushed = queue.tasks.marked.load(SeqCst) < queue.flushed.load(SeqCst);
+    let is_awaited = queue.tasks.marked.load(SeqCst) > queue.tasks.due.load(SeqCst);
+    if queue.context.quirks.flush_waits_for_all_gates && is_awaited && !is_flushed {
+        asking::flush(queue);
     }
-    let_ready_ones_end(queue);
+    queue.context.apart_from_failures(|| let_ready_ones_end(queue));
 }
 
-/// On a driver whose failures are fragile, no marker may be running ahead of a command that fails. One that has
-/// nothing left to wait for takes microseconds.
+/// On a driver whose failures are fragile, no marker may be running ahead of a command that fails.
 pub(super) fn let_ready_ones_end(queue: &Queue) {
-    if !queue.context.quirks.has_fragile_failures {
-        return;
-    }
-    let deadline = Instant::now() + PATIENCE;
     let first_pending = |list: &mut PendingList<Marker>| {
         list.iter().filter_map(|it| it.held.as_ref()).map(|it| &it.0).find(|it| it.outcome().is_none()).cloned()
     };
-    while let Some(event) = MARKERS.with(queue.serial, first_pending)
-        && event.query().is_some_and(|status| status < CL_QUEUED)
-        && Instant::now() < deadline
-    {
+    if queue.context.quirks.has_fragile_failures {
+        while MARKERS.with(queue.serial, first_pending).is_some_and(|event| ends_at_once(&event)) {}
+    }
+}
+
+/// Waits for a marker that has nothing left to wait for, which takes microseconds.
+fn ends_at_once(marker: &Event) -> bool {
+    let deadline = Instant::now() + PATIENCE;
+    while matches!(marker.query(), Some(CL_SUBMITTED | CL_RUNNING)) && Instant::now() < deadline {
         std::thread::yield_now();
     }
+    marker.outcome().is_some()
 }
 
 /// Threads that race here each put one in, so that none goes on to its own command before the tasks have theirs.
 #[inline(never)]
 pub(crate) fn send_through(queue: &Arc<Queue>, handle: Handle<CommandQueue>) {
     let loser = queue.context.apart_from_failures(|| {
-        let covers = queue.tasks.newest.load(SeqCst);
-        let is_covered = || queue.tasks.marked.load(SeqCst) >= covers;
-        if is_covered() {
+        if !is_owed(queue) {
             return None;
         }
+        let covers = queue.tasks.newest.load(SeqCst);
         let marker = Marker { covers, held: enqueue(queue, handle) };
-        if is_covered() {
+        if queue.tasks.marked.load(SeqCst) >= covers {
             // It may lie behind the winner's next command.
             return Some(marker);
         }
@@ -231,8 +229,12 @@ fn finishes_in_background(queue: &Arc<Queue>, covers: u64) -> bool {
 
 impl Marker {
     fn end(self, queue: &Queue) {
-        if let Some((_, hold)) = self.held {
-            queue.context.apart_from_failures(|| host().drop_marker(hold));
-        }
+        let Some((event, hold)) = self.held else { return };
+        queue.context.apart_from_failures(|| {
+            if queue.context.quirks.has_fragile_failures {
+                ends_at_once(&event);
+            }
+            host().drop_marker(hold);
+        });
     }
 }
