@@ -47,6 +47,7 @@ impl Reserved {
     }
 
     /// For what no driver is going to fire.
+    #[inline(always)]
     pub fn arm_fired(self, thread: &Thread, entry: Entry) -> Fired {
         Fired(self.arm(thread, entry, Start::Fired))
     }

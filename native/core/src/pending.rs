@@ -16,7 +16,7 @@ impl<T> Default for PendingList<T> {
 }
 
 impl<T> PendingList<T> {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, number: u64, wait: T) {
         if self.latecomers.is_empty() && self.waits.back().is_none_or(|&(last, _)| last <= number) {
             self.waits.push_back((number, wait));

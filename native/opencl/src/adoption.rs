@@ -65,11 +65,18 @@ pub fn queue(handle: Handle<CommandQueue>) -> Option<Arc<Queue>> {
 }
 
 /// The queue of a call that enqueues.
-#[inline]
 pub(crate) fn queue_of(call: &Call) -> Option<Arc<Queue>> {
-    let id = call.get(Role::Queue).map(|queue| queue as Id).or_else(|| first_queue_of_buffer(call))?;
+    queue(queue_named_by(call)?)
+}
+
+#[inline(always)]
+pub(crate) fn queue_named_by<'a>(call: &Call<'a>) -> Option<Handle<'a, CommandQueue>> {
+    let id = match call.get(Role::Queue) {
+        Some(queue) => queue as Id,
+        None => clarion_core::contain(|| first_queue_of_buffer(call))??,
+    };
     // SAFETY: the game is passing the queue to the driver, or a command buffer that keeps it alive.
-    queue(unsafe { Handle::new(id) })
+    Some(unsafe { Handle::new(id) })
 }
 
 /// All that a queue has been given so far. `None` if the ledger lacks it and, with `may_adopt`, the driver too.

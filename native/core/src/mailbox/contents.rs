@@ -48,15 +48,18 @@ impl<W> Default for Contents<W> {
 }
 
 impl<W: Work> Contents<W> {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, token: Token, work: W) {
         self.latest += 1;
+        let Some(number) = work.number() else { return self.add_unordered(token, work) };
+        self.ordered += 1;
+        self.lists.entry(work.queue()).or_default().add(number, Wait { work, token, serial: self.latest });
+    }
+
+    #[inline(never)]
+    fn add_unordered(&mut self, token: Token, work: W) {
         let list = self.lists.entry(work.queue()).or_default();
         let wait = Wait { work, token, serial: self.latest };
-        if let Some(number) = wait.work.number() {
-            self.ordered += 1;
-            return list.add(number, wait);
-        }
         if list.len() > 2 * self.unordered.len() + 64 {
             list.extract(|earlier| !self.unordered.contains_key(&earlier.token));
         }
@@ -101,7 +104,7 @@ impl<W: Work> Contents<W> {
     }
 
     /// The next step in one of the turns of a drain that began with this many lists and this `latest` serial.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, turn: usize, lists: usize, latest: u64) -> Step<W> {
         let mail = if turn < lists {
             return self.step_in_list(turn, latest);
@@ -113,7 +116,7 @@ impl<W: Work> Contents<W> {
         mail.map_or(Step::Done, Step::Run)
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_in_list(&mut self, index: usize, latest: u64) -> Step<W> {
         let Some((_, list)) = self.lists.get_index_mut(index) else { return Step::Done };
         while list.pop_if(|first| is_stale(first, &self.unordered)).is_some() {}

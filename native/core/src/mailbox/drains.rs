@@ -39,7 +39,7 @@ impl Drains {
         self.by_depth.get_mut(depth)?.in_hand.take()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step<W: Work>(&mut self, depth: usize, contents: &mut Contents<W>) -> Step<W> {
         self.end_from(depth + 1);
         let Some(drain) = self.by_depth.get_mut(depth) else { return Step::Done };

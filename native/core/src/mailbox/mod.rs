@@ -118,7 +118,7 @@ impl<W> Mailbox<W> {
 
 impl<W: Work> Mailbox<W> {
     /// Adds a wait. Gives its work back unless the mailbox is open.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, token: Token, work: W) -> Result<(), W> {
         if self.stage != Stage::Open {
             return Err(work);
@@ -163,7 +163,7 @@ impl<W: Work> Mailbox<W> {
         self.drains.finish(depth)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, depth: usize) -> Step<W> {
         self.drains.step(depth, &mut self.contents)
     }

@@ -1,5 +1,7 @@
 //! A row of the table of functions, and one call of its function.
 
+use std::marker::PhantomData;
+
 use types::{Id, Word};
 
 macro_rules! roles {
@@ -132,6 +134,22 @@ pub struct Call<'a> {
     pub words: &'a mut [Word],
 }
 
+/// The events that a call's command is to wait for.
+#[derive(Clone, Copy)]
+pub struct WaitList<'a> {
+    start: *const Id,
+    count: u32,
+    call: PhantomData<&'a Id>,
+}
+
+impl WaitList<'_> {
+    #[inline]
+    pub fn events(self) -> impl Iterator<Item = Id> {
+        // SAFETY: the function itself reads as many. A direct buffer may be unaligned.
+        (0..self.count as usize).map(move |index| unsafe { self.start.add(index).read_unaligned() })
+    }
+}
+
 /// What a call has given back.
 #[derive(Clone, Copy)]
 pub struct Returned {
@@ -169,7 +187,7 @@ impl<'a> Call<'a> {
         self.number(Role::Blocks).is_some_and(|blocks| blocks != 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, role: Role, word: Word) {
         if let Some(place) = self.row.places[role as usize] {
             self.words[usize::from(place)] = word;
@@ -180,38 +198,44 @@ impl<'a> Call<'a> {
     #[inline(always)]
     pub fn with_outcome(&mut self, needs_event: bool, pass_on: impl FnOnce(&mut Self) -> Word) -> Returned {
         let (mut event, mut code, mut count): (Id, i32, u32) = (0, 0, 0);
-        let event_place = if needs_event { &raw mut event as Word } else { 0 };
-        let places = [
-            (Role::EventOut, event_place),
-            (Role::ErrorOut, &raw mut code as Word),
-            (Role::CountOut, &raw mut count as Word),
-        ];
-        let games = places.map(|(role, _)| self.get(role));
-        for ((role, place), games) in places.into_iter().zip(games) {
-            self.set(role, games.filter(|&word| word != 0).unwrap_or(place));
-        }
+        // Each role is named by itself, so that all of this folds for a row that is a constant.
+        let games_event = self.lend(Role::EventOut, if needs_event { &raw mut event as Word } else { 0 });
+        let games_code = self.lend(Role::ErrorOut, &raw mut code as Word);
+        let games_count = self.lend(Role::CountOut, &raw mut count as Word);
         let result = pass_on(self);
         let code =
             self.read(Role::ErrorOut, 0).unwrap_or(if self.row.result == Role::Code { result as i32 } else { 0 });
-        let event = (code == 0).then(|| self.read(Role::EventOut, 0)).flatten().unwrap_or(0);
-        let count = (code == 0).then(|| self.read(Role::CountOut, 0)).flatten().unwrap_or(0);
-        for ((role, _), games) in places.into_iter().zip(games) {
-            self.set(role, games.unwrap_or(0));
+        let event = if code == 0 { self.read(Role::EventOut, 0).unwrap_or(0) } else { 0 };
+        let count = if code == 0 { self.read(Role::CountOut, 0).unwrap_or(0) } else { 0 };
+        self.set(Role::EventOut, games_event);
+        self.set(Role::ErrorOut, games_code);
+        self.set(Role::CountOut, games_count);
+        Returned { result, code, event, is_own_event: event != 0 && games_event == 0, count }
+    }
+
+    /// Puts `place` in for an argument that is null. Returns what the game gave.
+    #[inline(always)]
+    fn lend(&mut self, role: Role, place: Word) -> Word {
+        let games = self.get(role).unwrap_or(0);
+        if games == 0 {
+            self.set(role, place);
         }
-        Returned { result, code, event, is_own_event: event != 0 && games[0] == Some(0), count }
+        games
     }
 
     /// What an argument points to. `None` if there is no such argument, or it is null.
-    #[inline]
+    #[inline(always)]
     pub fn read<T: Copy>(&self, role: Role, index: usize) -> Option<T> {
         let start = self.get(role).filter(|&start| start != 0)? as *const T;
         // SAFETY: callers ask only for what the function itself reads or has written. A direct buffer may be unaligned.
         Some(unsafe { start.add(index).read_unaligned() })
     }
 
-    #[inline]
-    pub fn wait_list(&self) -> impl Iterator<Item = Id> {
-        (0..self.number(Role::WaitCount).unwrap_or(0) as usize).map_while(|index| self.read(Role::WaitList, index))
+    #[inline(always)]
+    pub fn wait_list(&self) -> WaitList<'a> {
+        let start = self.get(Role::WaitList).unwrap_or(0) as *const Id;
+        let count = if start.is_null() { 0 } else { self.number(Role::WaitCount).unwrap_or(0) };
+        WaitList { start, count, call: PhantomData }
     }
 
     /// The objects that the call uses, beside those of its wait list.

@@ -7,8 +7,8 @@ use clarion_core::contain;
 use opencl3::error_codes::CL_SUCCESS;
 use smallvec::SmallVec;
 
-use crate::driver::handle::{self, Handle, Owned};
-use crate::driver::row::{Call, Role, Row};
+use crate::driver::handle::{self, CommandQueue, Handle, Owned};
+use crate::driver::row::{Call, Role, Row, WaitList};
 use crate::driver::{Id, Word};
 use crate::ledger::events::{self, Command, Origin};
 use crate::ledger::queues::{Gate, Queue};
@@ -54,7 +54,10 @@ fn is_watched(call: &Call) -> bool {
 
 #[inline(always)]
 fn enqueue(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
-    let Some(enqueue) = contain(|| Enqueue::begin(call)).flatten() else { return pass_on(call) };
+    let (is_transfer, waits) = (is_transfer(call), call.wait_list());
+    // Only values go into the closure, so that the call stays in registers.
+    let Some(id) = adoption::queue_named_by(call) else { return pass_on(call) };
+    let Some(enqueue) = contain(move || Enqueue::begin(id, is_transfer, waits)).flatten() else { return pass_on(call) };
     let outcome = call.with_outcome(enqueue.is_watched, pass_on);
     let has_blocked = call.blocks();
     contain(|| {
@@ -88,15 +91,14 @@ fn is_command_of(queue: &Queue, event: Id) -> bool {
 impl Enqueue {
     /// Notes the wait list before the driver has it, since another thread may fail one of its events at once.
     #[inline(always)]
-    fn begin(call: &Call) -> Option<Self> {
-        let is_transfer = is_transfer(call);
+    fn begin(queue: Handle<CommandQueue>, is_transfer: bool, waits: WaitList) -> Option<Self> {
         let is_watched = is_transfer && transfers::take_wish_for_watch();
-        let queue = adoption::queue_of(call)?;
-        if queue.tasks.has_had_any() && call.wait_list().any(|event| !is_command_of(&queue, event)) {
+        let queue = adoption::queue(queue)?;
+        if queue.tasks.has_had_any() && waits.events().any(|event| !is_command_of(&queue, event)) {
             markers::send_ahead_of_gate(&queue);
         }
         let mut enqueue = Self { follows: queue.issued(), queue, gates: SmallVec::new(), is_transfer, is_watched };
-        call.wait_list().for_each(|event| enqueue.wait_for(event));
+        waits.events().for_each(|event| enqueue.wait_for(event));
         Some(enqueue)
     }
 

@@ -22,7 +22,7 @@ pub fn check_handles(call: &Call) {
     // A handler may use its event, which the game has released.
     let kind_of =
         |object| released::kind_of(object).filter(|_| !events::find(object).is_some_and(|it| it.has_claims()));
-    if let Some(kind) = call.objects().chain(call.wait_list()).chain(kernel_argument(call)).find_map(kind_of) {
+    if let Some(kind) = call.objects().chain(call.wait_list().events()).chain(kernel_argument(call)).find_map(kind_of) {
         listener().error(&format!("a released {kind} in {function}"), "", None);
     } else if let Some((place, kind)) = call.get(Role::Kernel).and_then(|kernel| released::argument_of(kernel as Id)) {
         listener().error(&format!("a released {kind} as argument {place} in {function}"), "", None);
