@@ -13,20 +13,17 @@ use smallvec::SmallVec;
 use crate::registration::Fired;
 use crate::slots::Callback;
 use crate::thread::Thread;
-use crate::{delivery, mail, observe, wire};
+use crate::{away, delivery, mail, observe, wire};
 
 /// How many events a drain asks after in one go.
 const AHEAD: usize = 32;
 /// How many waits the backlog looks at for each time that it locks a mailbox.
 const STRETCH: usize = 256;
 
-/// The next envelope of the drain at this depth, or 0. `result` is what Java says of the one before, or 0 to begin.
+/// The next envelope of the drain at this depth, or 0. `result` is what Java says of the one before, if any.
 /// Once `nanos_left` is negative, nothing more is given out.
 #[inline(always)]
 pub fn next(thread: &Thread, id: u32, depth: usize, result: u32, nanos_left: i64) -> u64 {
-    if result == 0 && !begin(id, depth) {
-        return 0;
-    }
     let Some(mut mailbox) = mail::find(id) else { return 0 };
     let finished = mailbox.finish(depth);
     let mut step = if nanos_left < 0 { Step::Done } else { mailbox.step(depth) };
@@ -56,9 +53,9 @@ pub fn next(thread: &Thread, id: u32, depth: usize, result: u32, nanos_left: i64
     }
 }
 
-/// Gives each queue the marker that its tasks need. False if there is nothing to drain.
+/// Begins a drain, and gives each queue the marker that its tasks need. False if there is nothing to drain.
 #[inline(always)]
-fn begin(id: u32, depth: usize) -> bool {
+pub fn begin(id: u32, depth: usize) -> bool {
     let Some(mut mailbox) = mail::find(id) else { return false };
     if !mailbox.begin_drain(depth) {
         return false;
@@ -149,4 +146,7 @@ fn finish(thread: &Thread, Mail { token, status }: Mail, result: u32) {
         observe::left(thread, fired.live(), status, callback.slot.entered_at.load(Relaxed), result);
     }
     fired.finish(thread);
+    if tag.role() == Role::Parked {
+        away::end(thread, token);
+    }
 }

@@ -2,6 +2,7 @@
 //! `trampolines.rs` and `delivery.rs`; for a mailbox's, `waits.rs` and `drain.rs`. `bindings/` lists all that Java can
 //! call.
 
+mod away;
 mod bindings;
 mod courier;
 mod delivery;

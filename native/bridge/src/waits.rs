@@ -17,7 +17,7 @@ use crate::events::{self, Target};
 use crate::registration::{Fired, Reserved};
 use crate::slots::{Callback, Entry, Payload};
 use crate::thread::Thread;
-use crate::{java, mail, observe, wire};
+use crate::{away, java, mail, observe, wire};
 
 /// Gives the slot back if the mailbox takes no more. On an error it is freed.
 #[inline(always)]
@@ -66,7 +66,13 @@ pub fn fulfil(thread: &Thread, id: u32, token: Token) {
 
 /// Cancels the game's own handlers and tasks. Returns whether the background mailbox has been given any.
 pub fn cancel(thread: &Thread, id: u32) -> bool {
-    let is_games = |it: Callback| matches!(it.slot.tag().role(), Role::Wait | Role::Task | Role::Parked);
+    let is_games = |it: Callback| {
+        if it.slot.tag().has(Tag::HAS_CLEAN_UP) {
+            // At once, so that the mailbox never looks idle without it.
+            away::leave(id, it.token);
+        }
+        matches!(it.slot.tag().role(), Role::Wait | Role::Task | Role::Parked)
+    };
     let mut has_sent_away = false;
     for (cancelled, work) in take_out(thread, id, is_games) {
         java::call_quietly(thread, wire::TELL_CANCELLED, cancelled.live().token.index(), 0);
@@ -82,7 +88,9 @@ pub fn cancel(thread: &Thread, id: u32) -> bool {
 pub fn park(thread: &Thread, id: u32, wait: Fired, work: Option<Awaited>) -> bool {
     let (callback, object) = (*wait.live(), wait.live().payload.object());
     let tag = callback.slot.tag();
-    if !tag.has(Tag::HAS_CLEAN_UP) && work.as_ref().is_none_or(Awaited::peek) {
+    if tag.has(Tag::HAS_CLEAN_UP) {
+        away::leave(id, callback.token);
+    } else if work.as_ref().is_none_or(Awaited::peek) {
         wait.drop_unrun(thread);
         return false;
     }
@@ -94,13 +102,17 @@ pub fn park(thread: &Thread, id: u32, wait: Fired, work: Option<Awaited>) -> boo
             Some(work) => mailbox.add(callback.token, work).is_ok(),
             None => mailbox.post(Mail { token: callback.token, status: 0 }, Stage::Open),
         };
-        mail::change(thread, id, add) == Some(true)
+        let enter = |mailbox: &mut mail::Mailbox| {
+            let is_added = add(mailbox);
+            if is_added && id != wire::BACKGROUND {
+                away::come_back(callback.token);
+            }
+            is_added
+        };
+        mail::change(thread, id, enter) == Some(true)
     };
-    if tag.has(Tag::HAS_CLEAN_UP) {
-        if is_taken_by(id) {
-            return false;
-        }
-        java::call_quietly(thread, wire::SEND_CLEAN_UP_AWAY, callback.token.index(), id.into());
+    if tag.has(Tag::HAS_CLEAN_UP) && is_taken_by(id) {
+        return false;
     }
     if let Some(work) = &work {
         work.prepare_for_background();

@@ -29,11 +29,10 @@ wire! {
     REPORT_ERROR = 13;
     FIND_SITE = 14;
     TELL_CANCELLED = 15;
-    SEND_CLEAN_UP_AWAY = 16;
     /// News of a queue's transfers, with one of their numbers.
-    ALL_ENDED_UP_TO = 17;
-    ONE_ENDED = 18;
-    STRANDED_AFTER = 19;
+    ALL_ENDED_UP_TO = 16;
+    ONE_ENDED = 17;
+    STRANDED_AFTER = 18;
 
     /// OpenGL's three extensions for debug output.
     GL_KHR = 0;

@@ -9,7 +9,7 @@ use clarion_opencl::adoption;
 use clarion_opencl::ledger::contexts;
 
 use super::prelude::*;
-use crate::{drain, mail, tickets, waits, wire};
+use crate::{away, drain, mail, tickets, waits, wire};
 
 natives! {
     pub mod rows(jni);
@@ -28,9 +28,11 @@ natives! {
     /// False if the mailbox is closing. A task that is not due waits for `fulfil`.
     fn addTask(id: u32, token: u64, is_due: bool) -> bool { Ok(waits::add_task(current(), id, reserved(token)?, is_due)) }
     fn fulfil(id: u32, token: u64) -> () { Ok(waits::fulfil(current(), id, Token(token))) }
-    fn pending(id: u32) -> u64 { Ok(mail::find(id).map_or(0, |mailbox| mailbox.pending() as u64)) }
+    fn pending(id: u32) -> u64 { Ok(away::pending(id) as u64) }
 
-    /// The next envelope of the drain at this depth, or 0. `result` is that of the one before, or 0 to begin. Once the
+    /// False if there is nothing to do.
+    fn beginDrain(id: u32, depth: u32) -> bool { Ok(drain::begin(id, depth as usize)) }
+    /// The next envelope of the drain at this depth, or 0. `result` is that of the one before, if any. Once the
     /// time that is left is negative, nothing more is given out.
     fn nextMail(id: u32, depth: u32, result: u32, nanos_left: u64) -> u64 {
         Ok(drain::next(current(), id, depth as usize, result, nanos_left as i64))

@@ -56,10 +56,10 @@ pub struct Queue {
     pub(crate) overdue: AtomicU64,
     /// A command that no callback has told of may have failed.
     pub(crate) may_have_failed: AtomicBool,
-    /// Rises whenever a gate fails that it waits for.
-    failed_gates: AtomicU64,
-    /// What that read before the last `clFinish` that has returned.
-    failed_gates_finished: AtomicU64,
+    /// A number that it took when a gate of its commands last failed.
+    pub(crate) failed_at: AtomicU64,
+    /// Its newest number when the last `clFinish` began that has returned.
+    pub(crate) finished_at: AtomicU64,
     /// For the timeline: host time minus device time, once known.
     pub(crate) clock_offset: Mutex<Option<i64>>,
     /// Likewise: when its commands were last asked after.
@@ -108,8 +108,8 @@ pub(crate) fn begin(
         own_flushes_finished: 0.into(),
         overdue: 0.into(),
         may_have_failed: false.into(),
-        failed_gates: 0.into(),
-        failed_gates_finished: 0.into(),
+        failed_at: 0.into(),
+        finished_at: 0.into(),
         clock_offset: Mutex::default(),
         collected_at: 0.into(),
         transfers: Transfers::default(),
@@ -265,22 +265,23 @@ impl Queue {
     /// A gate that it waits for is failing, or has failed.
     pub(crate) fn note_failed_gate(&self) {
         self.may_have_failed.store(true, Release);
-        self.failed_gates.fetch_add(1, SeqCst);
+        if self.context.quirks.loses_order_on_failure {
+            self.failed_at.fetch_max(self.issue(), SeqCst);
+        }
     }
 
     /// Whether a command may now end before an earlier one, although the queue is an in-order one.
     #[inline]
     pub(crate) fn has_lost_order(&self) -> bool {
-        self.context.quirks.loses_order_on_failure
-            && self.failed_gates.load(SeqCst) != self.failed_gates_finished.load(SeqCst)
+        self.failed_at.load(SeqCst) > self.finished_at.load(SeqCst)
     }
 
     /// Makes a call of `clFinish`, which restores the order.
     pub(crate) fn finish_through(&self, handle: Handle<CommandQueue>) -> i32 {
-        let failed_gates = self.failed_gates.load(SeqCst);
+        let last = self.issued();
         let code = handle.finish();
         if code == CL_SUCCESS {
-            self.failed_gates_finished.fetch_max(failed_gates, SeqCst);
+            self.finished_at.fetch_max(last, SeqCst);
         }
         code
     }

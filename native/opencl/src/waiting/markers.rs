@@ -28,6 +28,8 @@ struct Marker {
     covers: u64,
     /// With the token of its hold. `None` if the driver has refused it, which counts as a failure.
     held: Option<(Arc<Event>, Token)>,
+    /// The queue had lost its order, so even its success proves nothing.
+    is_in_doubt: bool,
 }
 
 /// Each stays until its tasks are due.
@@ -92,7 +94,7 @@ pub(crate) fn send_through(queue: &Arc<Queue>, handle: Handle<CommandQueue>) {
             return None;
         }
         let covers = queue.tasks.newest.load(SeqCst);
-        let marker = Marker { covers, held: enqueue(queue, handle) };
+        let marker = Marker { covers, held: enqueue(queue, handle), is_in_doubt: queue.has_lost_order() };
         if queue.tasks.marked.load(SeqCst) >= covers {
             // It may lie behind the winner's next command.
             return Some(marker);
@@ -119,7 +121,7 @@ pub(super) fn is_due(queue: &Arc<Queue>, number: u64, ask: impl Fn(&Event) -> Op
         };
         match status {
             None => return false,
-            Some(CL_COMPLETE) if !queue.has_lost_order() => queue.reach(marker.covers),
+            Some(CL_COMPLETE) if !marker.is_in_doubt => queue.reach(marker.covers),
             Some(_) if finishes_in_background(queue, marker.covers) => return false,
             Some(_) => {}
         }
@@ -154,8 +156,13 @@ pub(super) fn prepare_sleep(queue: &Arc<Queue>, number: u64, mailbox: u32) -> bo
 /// All commands up to this number have ended, as far as that follows from what anybody has been told.
 #[inline]
 fn proved(queue: &Queue) -> u64 {
-    let is_in_doubt = queue.context.quirks.finish_skips_flushed_commands || queue.has_lost_order();
-    if is_in_doubt { 0 } else { queue.reached() }
+    if queue.context.quirks.finish_skips_flushed_commands {
+        0
+    } else if queue.has_lost_order() {
+        queue.finished_at.load(SeqCst)
+    } else {
+        queue.reached()
+    }
 }
 
 fn enqueue(queue: &Arc<Queue>, handle: Handle<CommandQueue>) -> Option<(Arc<Event>, Token)> {
@@ -198,8 +205,9 @@ fn drop_spent(queue: &Queue) {
 #[cold]
 fn finishes_in_background(queue: &Arc<Queue>, covers: u64) -> bool {
     let quirks = &queue.context.quirks;
-    // A task may be what sets a later gate.
-    if quirks.strands_commands_on_failure || quirks.is_for_one_thread || queue.has_gate_after(covers) {
+    // A task may be what sets a later gate. In order, the commands that came before a failure have failed with it.
+    let spared_from = if queue.is_in_order() { covers.max(queue.failed_at.load(SeqCst)) } else { covers };
+    if quirks.strands_commands_on_failure || quirks.is_for_one_thread || queue.has_gate_after(spared_from) {
         return false;
     }
     if queue.tasks.has_finisher.swap(true, SeqCst) {

@@ -76,8 +76,6 @@ public final class Dispatch {
             Sleepers.wake((int) a);
         } else if (operation == Wire.TELL_CANCELLED) {
             Cancellable.cancel(Slots.page(index)[Slots.place(index)]);
-        } else if (operation == Wire.SEND_CLEAN_UP_AWAY) {
-            CleanUpsAway.send((int) a, index);
         } else if (operation >= Wire.ALL_ENDED_UP_TO) {
             ((HostMemory) Slots.page(index)[Slots.place(index) + 1]).hear(operation, a);
         } else if (operation <= Wire.GL_DEBUG_AMD || operation == Wire.TELL_LISTENER) {

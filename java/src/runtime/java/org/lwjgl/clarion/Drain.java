@@ -20,10 +20,11 @@ final class Drain {
         boolean isTimed = nanos != Long.MAX_VALUE;
         long deadline = isTimed ? System.nanoTime() + nanos : 0;
         long began = Labels.tracing ? Native.now() : 0;
-        long envelope = Native.nextMail(id, depth, 0, nanos);
-        if (envelope != 0) {
-            requireRoom(FRAMES_OF_ROOM);
+        if (!Native.beginDrain(id, depth)) {
+            return 0;
         }
+        requireRoom(FRAMES_OF_ROOM);
+        long envelope = Native.nextMail(id, depth, 0, nanos);
         int ran = 0;
         for (; envelope != 0; ran++) {
             int result = Wire.RETURNED;

@@ -23,10 +23,9 @@ public final class Inbox {
 
     public final int id;
 
-    /** The same, as the object that {@link CleanUpsAway} is found by. */
+    /** The same, as the object that its sleepers are found by. */
     private final Integer key;
     private final Sleepers sleepers;
-    private final CleanUpsAway away;
     private volatile Thread drainer;
     /** A sleeper waits for the drainer to be done. */
     private volatile boolean isWanted;
@@ -49,8 +48,7 @@ public final class Inbox {
     Inbox(int id) {
         this.id = id;
         key = id;
-        sleepers = Sleepers.open(id);
-        away = new CleanUpsAway(key, sleepers);
+        sleepers = Sleepers.open(key);
     }
 
     public boolean isClosing() {
@@ -64,8 +62,18 @@ public final class Inbox {
 
     /** Adds a task that waits for a queue. Returns 0, {@link Wire#CLOSED} or {@link Wire#UNKNOWN}. */
     public int after(long queue, boolean isRaw, Runnable task, Runnable cleanUp) {
-        int tag = Slots.tag(task, cleanUp);
+        int tag = prepare(task, cleanUp);
         return added(Native.addAfter(id, Slots.take(task, null, cleanUp), tag, queue, isRaw));
+    }
+
+    /** Comes before each wait, and returns its tag. The clean-up may be null. */
+    public static int prepare(Object handler, Runnable cleanUp) {
+        if (cleanUp == null) {
+            return Labels.ofSite(handler);
+        }
+        // Now, since whatever is thrown later must not leave the clean-up with no thread to run it.
+        Background.start();
+        return Labels.ofSite(handler) | Wire.HAS_CLEAN_UP;
     }
 
     /** Comes after each wait with what Rust has said to it, and returns that. */
@@ -88,7 +96,7 @@ public final class Inbox {
     }
 
     public long pending() {
-        return Native.pending(id) + away.count();
+        return Native.pending(id);
     }
 
     public int drain() {
@@ -197,7 +205,6 @@ public final class Inbox {
             }
             if (isClosed && isOutermost) {
                 Native.freeMailbox(id);
-                Sleepers.close(id);
             }
         } finally {
             if (isOutermost && drainer == self) {

@@ -91,7 +91,9 @@ public final class Native {
     public static native boolean addTask(int id, long token, boolean isDue);
     public static native void fulfil(int id, long token);
     public static native long pending(int id);
-    // The next envelope of the drain at this depth, or 0. `result` is that of the one before, or 0 to begin. Once the
+    // False if there is nothing to do.
+    public static native boolean beginDrain(int id, int depth);
+    // The next envelope of the drain at this depth, or 0. `result` is that of the one before, if any. Once the
     // time that is left is negative, nothing more is given out.
     public static native long nextMail(int id, int depth, int result, long nanosLeft);
     public static native void deliver(int id, int depth);

@@ -10,7 +10,7 @@ public final class RawEvents {
     /** Without a caller, the handler is a {@link Cancellable}. Returns 0, {@link Wire#CLOSED} or the error code. */
     public static int add(Inbox inbox, long event, Object handler, RawCaller caller, Runnable cleanUp) {
         check(event, "event");
-        int tag = Slots.tag(handler, cleanUp);
+        int tag = Inbox.prepare(handler, cleanUp);
         long token = Slots.take(handler, caller, cleanUp);
         Slots.setHandle(token, event);
         return accepted(event, inbox.added(Native.addWait(inbox.id, token, tag, event, 0, Wire.IS_RAW)));

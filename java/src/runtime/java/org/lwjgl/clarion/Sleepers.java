@@ -1,15 +1,16 @@
 package org.lwjgl.clarion;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /** The threads that wait for a mailbox. One joins, then looks for work once more, and only then sleeps. */
 final class Sleepers {
-    /** By the mailbox's id. */
-    private static final Map<Integer, Sleepers> OPEN = new ConcurrentHashMap<>();
+    /** By the mailbox's id, for as long as the game can reach it: a closed one can still be waited for. */
+    private static final Map<Integer, Sleepers> ALL = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** A thread that is woken is taken off. */
     private final List<Thread> threads = new ArrayList<>();
@@ -18,18 +19,15 @@ final class Sleepers {
     private Sleepers() {
     }
 
-    static Sleepers open(int mailbox) {
+    /** The caller must keep the very key. */
+    static Sleepers open(Integer mailbox) {
         Sleepers sleepers = new Sleepers();
-        OPEN.put(mailbox, sleepers);
+        ALL.put(mailbox, sleepers);
         return sleepers;
     }
 
-    static void close(int mailbox) {
-        OPEN.remove(mailbox);
-    }
-
     static void wake(int mailbox) {
-        Sleepers sleepers = OPEN.get(mailbox);
+        Sleepers sleepers = ALL.get(mailbox);
         if (sleepers != null) {
             sleepers.wake();
         }

@@ -33,11 +33,6 @@ public final class Slots {
         return token;
     }
 
-    /** The tag that goes with those. */
-    public static int tag(Object handler, Runnable cleanUp) {
-        return Labels.ofSite(handler) | (cleanUp == null ? 0 : Wire.HAS_CLEAN_UP);
-    }
-
     private static void put(long token, Object handler, Object subject) {
         Object[] page = page((int) token);
         int place = place((int) token);

@@ -20,11 +20,10 @@ public final class Wire {
     public static final int REPORT_ERROR = 13;
     public static final int FIND_SITE = 14;
     public static final int TELL_CANCELLED = 15;
-    public static final int SEND_CLEAN_UP_AWAY = 16;
     // News of a queue's transfers, with one of their numbers.
-    public static final int ALL_ENDED_UP_TO = 17;
-    public static final int ONE_ENDED = 18;
-    public static final int STRANDED_AFTER = 19;
+    public static final int ALL_ENDED_UP_TO = 16;
+    public static final int ONE_ENDED = 17;
+    public static final int STRANDED_AFTER = 18;
     // OpenGL's three extensions for debug output.
     public static final int GL_KHR = 0;
     public static final int GL_ARB = 1;

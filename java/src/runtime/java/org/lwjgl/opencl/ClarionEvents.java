@@ -35,7 +35,7 @@ public final class ClarionEvents {
 
     /** Adds a handler to a mailbox. Returns 0, {@link Wire#CLOSED} or the OpenCL error code. */
     public static int add(Inbox inbox, CLEvent event, Object handler, Runnable cleanUp) {
-        int tag = Slots.tag(handler, cleanUp);
+        int tag = Inbox.prepare(handler, cleanUp);
         for (int ifValid = Wire.IS_COUNTED;; ifValid = Wire.IS_RAW) {
             int access = access(event, ifValid);
             long token = Slots.take(handler, event, cleanUp);

@@ -15,6 +15,7 @@ import dev.clarion.suite.rig.Threads;
 import java.nio.ByteBuffer;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjIntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,11 @@ class ThrownAnywhereTest {
     @ValueSource(strings = {"count", "transfer", "drain"})
     void aStackOverflowAtEveryDepth(String call) {
         Child.withAgent(Overflows.class, call).succeeds();
+    }
+
+    @Test
+    void aStackOverflowLosesNoCleanUp() {
+        Child.withAgent(CleanUps.class).succeeds();
     }
 
     @Test
@@ -78,6 +84,30 @@ class ThrownAnywhereTest {
                 descend();
             } catch (StackOverflowError tooDeep) {
                 call.run();
+            }
+        }
+    }
+
+    static final class CleanUps {
+        public static void main(String[] arguments) throws Exception {
+            Setting.COMPLETE_AT_ONCE.on();
+            Rig rig = new Rig();
+            Mailbox level = new Mailbox();
+            AtomicInteger left = new AtomicInteger();
+            Runnable task = () -> fail("a cancelled task ran");
+            Runnable cleanUp = left::decrementAndGet;
+            Runnable add = () -> {
+                level.after(rig.queue, task, cleanUp);
+                left.incrementAndGet();
+            };
+            for (int i = 0; i < 10; i++) add.run();
+            for (Runnable call : new Runnable[] {level::cancelAndClose, add}) {
+                Overflows.call = call;
+                FutureTask<?> game = new FutureTask<>(Overflows::descend, null);
+                new Thread(null, game, "game", 256 << 10).start();
+                Await.result(game);
+                assertTrue(level.awaitIdle(Await.LIMIT_SECONDS, TimeUnit.SECONDS));
+                assertEquals(0, left.get());
             }
         }
     }

@@ -165,11 +165,16 @@ public abstract class AfterCases extends BindingFixture {
         ByteBuffer host = read(queue, slow);
         command(queue, failing);
         cl.after(mailbox, queue, () -> ran.add(isFilled(host)));
-        if (isDrainedBefore) assertStaysPending(1);
+        Object later = cl.newGate();
+        if (isDrainedBefore) {
+            command(queue, later);
+            assertStaysPending(1);
+        }
         cl.set(failing, FAILURE);
         assertStaysPending(1);
         cl.set(slow, 0);
         awaitIdle();
+        cl.set(later, 0);
         assertEquals(asList(true), ran.soFar());
     }
 

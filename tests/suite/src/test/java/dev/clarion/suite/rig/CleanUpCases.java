@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clean-ups and the end of a level, on either binding. */
 public abstract class CleanUpCases extends BindingFixture {
@@ -100,6 +101,21 @@ public abstract class CleanUpCases extends BindingFixture {
         awaitIdle();
         assertEquals(asList("second"), ran.soFar());
         uncaught.take(1);
+    }
+
+    @ParameterizedTest(name = "and closed: {0}")
+    @ValueSource(booleans = {false, true})
+    void theyStayPendingWhileAnotherThreadCancels(boolean closes) throws Exception {
+        Driver.assumeThreads();
+        Object gate = cl.newGate();
+        command(queue, gate);
+        for (int i = 0; i < 5000; i++) cl.after(mailbox, queue, NOTHING, NOTHING);
+        Future<?> canceller = Threads.start(closes ? (Runnable) mailbox::cancelAndClose : mailbox::cancelPending);
+        long least = mailbox.pending();
+        while (!canceller.isDone()) least = Math.min(least, mailbox.pending());
+        cl.set(gate, 0);
+        awaitIdle();
+        assertEquals(5000, least);
     }
 
     @Test
