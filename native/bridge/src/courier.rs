@@ -2,8 +2,9 @@
 //! a silent driver's place, and reports from a thread that has no stack left to make them.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
 use clarion_core::service::Service;
@@ -18,6 +19,8 @@ type Job = Box<dyn FnOnce(&Thread) + Send>;
 
 static JOBS: Mutex<Vec<Job>> = Mutex::new(Vec::new());
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+/// Somebody has waited in vain for the job that is running.
+static IS_BLOCKED: AtomicBool = AtomicBool::new(false);
 static COURIER: Service = Service::new(NAME);
 
 #[cold]
@@ -29,12 +32,16 @@ pub fn run(job: impl FnOnce(&Thread) + Send + 'static) {
 
 /// Waits for the jobs so far, unless one of them blocks: it may be waiting for the caller.
 pub fn await_jobs() {
-    if UNFINISHED.load(SeqCst) == 0 {
+    if UNFINISHED.load(SeqCst) == 0 || IS_BLOCKED.load(SeqCst) {
         return;
     }
     let (done, wait) = std::sync::mpsc::channel::<()>();
     run(move |_| drop(done));
-    let _ = wait.recv_timeout(PATIENCE);
+    if wait.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+        IS_BLOCKED.store(true, SeqCst);
+        // If it has just ended, this undoes that.
+        run(|_| {});
+    }
 }
 
 fn serve() {
@@ -45,6 +52,10 @@ fn serve() {
         if jobs.is_empty() {
             std::thread::park();
         }
-        jobs.into_iter().for_each(|job| _ = (contain(|| job(thread)), UNFINISHED.fetch_sub(1, SeqCst)));
+        for job in jobs {
+            contain(|| job(thread));
+            IS_BLOCKED.store(false, SeqCst);
+            UNFINISHED.fetch_sub(1, SeqCst);
+        }
     }
 }

@@ -81,7 +81,7 @@ pub fn deliver(thread: &Thread, id: u32, depth: usize) {
 /// Comes after a drain that ran nothing, before its thread sleeps. False if something has ended meanwhile.
 pub fn prepare_sleep(id: u32) -> bool {
     let oldest = mail::find(id).map(|mut mailbox| mailbox.oldest()).unwrap_or_default();
-    oldest.iter().all(|work| work.prepare_sleep(id))
+    oldest.iter().all(|work| work.prepare_sleep(id, mail::asker(id)))
 }
 
 /// Whether anything there will end without a user event being set.

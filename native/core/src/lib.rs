@@ -16,6 +16,7 @@ mod sync;
 pub mod table;
 pub mod tag;
 pub mod token;
+pub mod turn;
 
 pub use sync::lock;
 

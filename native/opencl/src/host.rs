@@ -19,7 +19,7 @@ pub enum Untold {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     AllUpTo(u64),
-    /// This one has ended, in a queue without order.
+    /// This one has ended, which says nothing of the others.
     One(u64),
     /// Those after this one will never run.
     StrandedAfter(u64),

@@ -51,9 +51,11 @@ impl<W: Work> Contents<W> {
     #[inline(always)]
     pub fn add(&mut self, token: Token, work: W) {
         self.latest += 1;
-        let Some(number) = work.number() else { return self.add_unordered(token, work) };
+        if !work.is_in_order() {
+            return self.add_unordered(token, work);
+        }
         self.ordered += 1;
-        self.lists.entry(work.queue()).or_default().add(number, Wait { work, token, serial: self.latest });
+        self.lists.entry(work.queue()).or_default().add(work.number(), Wait { work, token, serial: self.latest });
     }
 
     #[inline(never)]
@@ -65,7 +67,7 @@ impl<W: Work> Contents<W> {
         }
         let outcome = wait.work.outcome();
         self.unordered.insert(token, self.latest);
-        list.add(self.latest, wait);
+        list.add(wait.work.number(), wait);
         // Its news may have come and gone.
         if let Some(status) = outcome {
             self.hear(Mail { token, status });
@@ -123,7 +125,7 @@ impl<W: Work> Contents<W> {
         let Some(first) = list.get(0).filter(|first| first.serial <= latest) else { return Step::Done };
         let Some(status) = first.work.outcome() else { return Step::Ask(first.work.clone()) };
         let mail = Mail { token: first.token, status };
-        if first.work.number().is_some() {
+        if first.work.is_in_order() {
             self.ordered -= 1;
         } else if let Some(earlier) = self.heard.first_entry().filter(|heard| *heard.key() < first.serial) {
             // A wait for a whole queue comes after those for its earlier commands.
@@ -139,7 +141,7 @@ impl<W: Work> Contents<W> {
     #[inline]
     pub fn unasked(&self, index: usize) -> impl Iterator<Item = &W> {
         let waits = self.lists.get_index(index).into_iter().flat_map(|(_, list)| list.iter().skip(1));
-        waits.map(|wait| &wait.work).take_while(|work| work.number().is_some())
+        waits.map(|wait| &wait.work).take_while(|work| work.is_in_order())
     }
 
     pub fn extract(&mut self, mut condition: impl FnMut(Token) -> bool) -> Vec<(Token, Option<W>)> {
@@ -186,7 +188,7 @@ impl<W: Work> Contents<W> {
     pub fn stretch(&mut self, index: usize, places: std::ops::Range<usize>) -> Option<Vec<W>> {
         let (_, list) = self.lists.get_index_mut(index)?;
         list.sort_in();
-        let waits = places.map_while(|place| list.get(place)).take_while(|wait| wait.work.number().is_some());
+        let waits = places.map_while(|place| list.get(place)).take_while(|wait| wait.work.is_in_order());
         Some(waits.map(|wait| wait.work.clone()).collect())
     }
 
@@ -194,7 +196,7 @@ impl<W: Work> Contents<W> {
         self.tidy(false);
         let is_under_way = |wait: &Wait<W>| wait.work.outcome().is_some() || !is_held_back(&wait.work);
         let has_any = |list: &PendingList<Wait<W>>| match list.get(0) {
-            Some(first) if first.work.number().is_some() => is_under_way(first),
+            Some(first) if first.work.is_in_order() => is_under_way(first),
             _ => list.iter().any(|wait| !is_stale(wait, &self.unordered) && is_under_way(wait)),
         };
         self.arrived() + self.expected.len() > 0 || self.lists.values().any(has_any)
@@ -203,5 +205,5 @@ impl<W: Work> Contents<W> {
 
 #[inline]
 fn is_stale<W: Work>(wait: &Wait<W>, unordered: &FxHashMap<Token, u64>) -> bool {
-    wait.work.number().is_none() && unordered.get(&wait.token) != Some(&wait.serial)
+    !wait.work.is_in_order() && unordered.get(&wait.token) != Some(&wait.serial)
 }

@@ -17,8 +17,10 @@ use crate::token::Token;
 pub trait Work: Clone {
     /// Tells its queue from all others.
     fn queue(&self) -> u32;
-    /// Its place there. `None` if it may end before those ahead of it, so that [`Mailbox::hear`] must tell.
-    fn number(&self) -> Option<u64>;
+    /// Its place there.
+    fn number(&self) -> u64;
+    /// False if it may end before those ahead of it, so that [`Mailbox::hear`] must tell.
+    fn is_in_order(&self) -> bool;
     /// How it ended, if that is known.
     fn outcome(&self) -> Option<i32>;
 }

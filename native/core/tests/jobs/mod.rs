@@ -34,8 +34,12 @@ impl Work for Job {
         self.queue
     }
 
-    fn number(&self) -> Option<u64> {
-        self.number
+    fn number(&self) -> u64 {
+        self.number.unwrap_or(0)
+    }
+
+    fn is_in_order(&self) -> bool {
+        self.number.is_some()
     }
 
     fn outcome(&self) -> Option<i32> {

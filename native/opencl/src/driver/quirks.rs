@@ -43,6 +43,8 @@ pub struct Quirks {
     pub waits_in_queue_release: bool,
     /// The commands of an out-of-order queue may never run if it is released unfinished, or hang the driver's thread.
     pub drops_unordered_commands: bool,
+    /// In an out-of-order queue, no later marker waits for a command that was enqueued at the same time as a marker.
+    pub markers_miss_racing_commands: bool,
     /// `clFlush` runs the commands on its caller, and blocks on an unset user event.
     pub flush_runs_commands: bool,
     /// A flush runs none of its commands until all of their user events are set.
@@ -122,6 +124,7 @@ impl Quirks {
                 drops_event_before_callback: true,
                 hides_failure_from_queries: true,
                 drops_unordered_commands: true,
+                markers_miss_racing_commands: true,
                 ..tried
             }
         } else if is("AMD") {

@@ -11,7 +11,7 @@ use crate::driver::handle::{self, CommandQueue, Handle, Owned};
 use crate::driver::row::{Call, Role, Row, WaitList};
 use crate::driver::{Id, Word};
 use crate::ledger::events::{self, Command, Origin};
-use crate::ledger::queues::{Gate, Queue};
+use crate::ledger::queues::{self, Gate, Queue};
 use crate::ledger::transfers;
 use crate::waiting::{failures, listeners, markers, user_events};
 use crate::{adoption, binding};
@@ -32,7 +32,8 @@ struct Enqueue {
 #[inline(always)]
 pub fn around(row: &Row, call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
     let has = |role| call.get(role).is_some_and(|word| word != 0);
-    let is_noted = || has(Role::EventOut) || has(Role::WaitList) || call.blocks() || is_watched(call);
+    let is_noted =
+        || has(Role::EventOut) || has(Role::WaitList) || call.blocks() || is_watched(call) || queues::any_takes_turns();
     if row.is_enqueue() && is_noted() {
         enqueue(call, pass_on)
     } else if row.result == Role::NewEvent {
@@ -58,8 +59,16 @@ fn enqueue(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
     // Only values go into the closure, so that the call stays in registers.
     let Some(id) = adoption::queue_named_by(call) else { return pass_on(call) };
     let Some(enqueue) = contain(move || Enqueue::begin(id, is_transfer, waits)).flatten() else { return pass_on(call) };
-    let outcome = call.with_outcome(enqueue.is_watched, pass_on);
-    let has_blocked = call.blocks();
+    let outcome = if call.blocks() {
+        call.with_outcome(false, pass_on)
+    } else {
+        enqueue.queue.apart_from_enqueues(
+            #[inline(always)]
+            || call.with_outcome(enqueue.is_watched, pass_on),
+        )
+    };
+    // A write that blocks need only have copied its data.
+    let has_blocked = call.blocks() && !call.row.name.starts_with("clEnqueueWrite");
     contain(|| {
         if outcome.code == CL_SUCCESS {
             enqueue.accepted(outcome.event, outcome.is_own_event, has_blocked);
@@ -131,6 +140,10 @@ impl Enqueue {
         }
         if event == 0 {
             return;
+        }
+        if is_watched && queue.context.quirks.is_silent_on_failure && !queue.context.quirks.strands_commands_on_failure
+        {
+            gates.iter().for_each(|gate| user_events::note_transfer(gate, &queue, number));
         }
         let origin = Origin::Command(Command { queue, number, follows });
         let record = events::record(event, origin, (!is_own_event).into());

@@ -1,19 +1,16 @@
 //! Each context, from its creation until it is known to be gone.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use clarion_core::token::Token;
+use clarion_core::turn::Turn;
 use once_cell::sync::Lazy;
 
 use super::Map;
 use crate::driver::Id;
 use crate::driver::quirks::Quirks;
-
-/// How long a marker and a failure wait for each other. Each takes microseconds, unless a handler blocks inside it.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Context {
@@ -32,7 +29,7 @@ pub struct Context {
     /// How many [`leftovers`](super::leftovers) are its own.
     pub(crate) leftovers: AtomicU32,
     /// Keeps Clarion's markers apart from the failing of a user event, for a driver that needs that.
-    failing: Mutex<()>,
+    failing: Turn,
 }
 
 static CONTEXTS: Lazy<Map<Id, Arc<Context>>> = Lazy::new(Map::default);
@@ -77,18 +74,8 @@ impl Context {
         self.references.load(Acquire) == 0
     }
 
-    /// For the failing of a user event, and for the making or releasing of a marker. It goes on without the lock if
-    /// that does not come free, since its holder may be waiting for this thread.
+    /// For the failing of a user event, and for the making or releasing of a marker.
     pub(crate) fn apart_from_failures<R>(&self, call: impl FnOnce() -> R) -> R {
-        if !self.quirks.has_fragile_failures {
-            return call();
-        }
-        let deadline = Instant::now() + PATIENCE;
-        let mut turn = self.failing.try_lock().ok();
-        while turn.is_none() && Instant::now() < deadline {
-            std::thread::yield_now();
-            turn = self.failing.try_lock().ok();
-        }
-        call()
+        self.failing.take_if(self.quirks.has_fragile_failures, call)
     }
 }

@@ -346,12 +346,11 @@ impl Event {
     #[inline]
     pub(crate) fn vouch(&self, is_success: bool) {
         let Some(&Command { ref queue, number, follows }) = self.command() else { return };
-        if !queue.is_in_order() {
-            if self.is_watched_transfer.load(Relaxed) && !self.has_told_keeper.swap(true, AcqRel) {
-                queue.transfers.tell(Progress::One(number));
-            }
-        } else if is_success || follows + 1 == number && follows <= queue.reached() {
-            queue.reach(if follows + 1 == number { number } else { follows });
+        let is_next = follows + 1 == number;
+        if queue.is_in_order() && (is_success || is_next && follows <= queue.reached()) {
+            queue.reach(if is_next { number } else { follows });
+        } else if self.is_watched_transfer.load(Relaxed) && !self.has_told_keeper.swap(true, AcqRel) {
+            queue.transfers.tell(Progress::One(number));
         }
     }
 

@@ -2,6 +2,7 @@
 //! from the wait lists that pass through the entry points. `Q` is the record of a queue.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -23,8 +24,8 @@ pub enum State {
 /// A queue with commands that may wait for a gate.
 pub struct Waiter<Q> {
     pub queue: Weak<Q>,
-    /// Commands with a higher number than this have named the gate itself. `None` if they only wait for one that has.
-    pub named_after: Option<u64>,
+    /// The command after this number is certain to wait for the gate. `None` if that is only possible.
+    pub certain_after: Option<u64>,
 }
 
 pub struct Gate<Q> {
@@ -34,11 +35,13 @@ pub struct Gate<Q> {
     pub waits: AtomicU32,
     /// How many callbacks the driver has yet to make for it.
     pub callbacks: AtomicU32,
+    /// The watched transfers that name it, by their numbers, where the driver would not tell of their failure.
+    pub transfers: Mutex<Vec<(Weak<Q>, u64)>>,
 }
 
 impl<Q> Default for Gate<Q> {
     fn default() -> Self {
-        Self { state: Mutex::default(), waits: 0.into(), callbacks: 0.into() }
+        Self { state: Mutex::default(), waits: 0.into(), callbacks: 0.into(), transfers: Mutex::default() }
     }
 }
 
@@ -60,20 +63,25 @@ impl<Q> Gate<Q> {
         true
     }
 
-    /// Each queue that is still known, with its [`Waiter::named_after`].
+    /// Each queue that is still known, with its [`Waiter::certain_after`].
     pub fn waiters(&self) -> Vec<(Arc<Q>, Option<u64>)> {
-        lock(&self.state).1.values().filter_map(|it| Some((it.queue.upgrade()?, it.named_after))).collect()
+        lock(&self.state).1.values().filter_map(|it| Some((it.queue.upgrade()?, it.certain_after))).collect()
     }
 
     pub fn has_waiter(&self, serial: u32) -> bool {
         lock(&self.state).1.contains_key(&serial)
     }
 
+    /// Whether a command up to this number is certain to wait for it.
+    pub fn holds_back(&self, serial: u32, number: u64) -> bool {
+        lock(&self.state).1.get(&serial).and_then(|waiter| waiter.certain_after).is_some_and(|after| after < number)
+    }
+
     /// Returns the state, unless the gate is open or has this waiter already.
     pub fn add_waiter(&self, serial: u32, waiter: Waiter<Q>) -> Option<State> {
         let (state, waiters) = &mut *lock(&self.state);
         if let Some(known) = waiters.get_mut(&serial) {
-            known.named_after = known.named_after.or(waiter.named_after);
+            known.certain_after = known.certain_after.or(waiter.certain_after);
             return None;
         } else if *state == State::Open {
             return None;
@@ -103,6 +111,12 @@ impl<Q> Gates<Q> {
             self.next_purge = 2 * self.ahead_of.len() + 16;
         }
         self.ahead_of.insert((after, Arc::as_ptr(&gate).addr()), gate);
+    }
+
+    /// Those that still hold commands back, and have one of these numbers before them.
+    pub fn closed_in(&self, after: Range<u64>, is_passed: impl Fn(u64, State) -> bool) -> Vec<Arc<Gate<Q>>> {
+        let found = self.ahead_of.range((after.start, 0)..(after.end, 0));
+        found.filter(|&(&(after, _), gate)| !is_passed(after, gate.state())).map(|(_, gate)| gate.clone()).collect()
     }
 
     /// Those that still hold commands back, the first one first.

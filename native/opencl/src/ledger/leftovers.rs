@@ -19,6 +19,10 @@ pub fn release(reference: impl Send + 'static, context: &Arc<Context>) {
     if !nesting::is_in_callback() {
         return drop(reference);
     }
+    release_later(reference, context);
+}
+
+pub fn release_later(reference: impl Send + 'static, context: &Arc<Context>) {
     context.leftovers.fetch_add(1, AcqRel);
     lock(&LEFTOVERS).push((context.clone(), Box::new(reference)));
     alarm::keep_watching();

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, Weak};
 
 use clarion_core::lock;
+use clarion_core::turn::Turn;
 use once_cell::sync::Lazy;
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 use opencl3::error_codes::CL_SUCCESS;
@@ -67,9 +68,16 @@ pub struct Queue {
 
     pub transfers: Transfers,
     pub(crate) tasks: Tasks,
+    enqueuing: Turn,
     gates: Mutex<Gates<Queue>>,
     /// The other queues whose events its commands have named since Clarion last flushed it, by their serials.
-    awaited: Mutex<FxHashMap<u32, Weak<Queue>>>,
+    awaited: Mutex<FxHashMap<u32, Awaited>>,
+}
+
+struct Awaited {
+    queue: Weak<Queue>,
+    /// Its gates ahead of this number have been taken over.
+    newest: u64,
 }
 
 /// Keeps a queue alive for as long as anybody shares it. The game's counts read as they would without Clarion.
@@ -85,6 +93,14 @@ struct Unfinished(Owned<CommandQueue>);
 
 /// Each with the game's count of references.
 static QUEUES: Lazy<Map<Id, (Arc<Queue>, u32)>> = Lazy::new(busy_map);
+
+static ANY_TAKES_TURNS: AtomicBool = AtomicBool::new(false);
+
+/// Whether some queue needs each of its commands to pass [`Queue::apart_from_enqueues`].
+#[inline(always)]
+pub(crate) fn any_takes_turns() -> bool {
+    ANY_TAKES_TURNS.load(Relaxed)
+}
 
 /// `reference` is the game's, if it has just made the queue.
 pub(crate) fn begin(
@@ -114,9 +130,13 @@ pub(crate) fn begin(
         collected_at: 0.into(),
         transfers: Transfers::default(),
         tasks: Tasks::default(),
+        enqueuing: Turn::default(),
         gates: Mutex::default(),
         awaited: Mutex::default(),
     });
+    if queue.takes_turns() {
+        ANY_TAKES_TURNS.store(true, Relaxed);
+    }
     if let Some((earlier, _)) = QUEUES.insert(id, (queue.clone(), 1)) {
         // Native code has released the queue that had this address, so its reference is gone.
         std::mem::forget(lock(&earlier.reference).take());
@@ -178,6 +198,17 @@ impl Queue {
         self.is_profiled() || self.properties.hidden_list.is_some()
     }
 
+    #[inline]
+    fn takes_turns(&self) -> bool {
+        !self.is_in_order() && self.context.quirks.markers_miss_racing_commands
+    }
+
+    /// For a call that enqueues and does not block.
+    #[inline(always)]
+    pub(crate) fn apart_from_enqueues<R>(&self, call: impl FnOnce() -> R) -> R {
+        self.enqueuing.take_if(self.takes_turns(), call)
+    }
+
     /// `None` if Clarion has no reference to it.
     pub(crate) fn keep(&self) -> Option<Arc<Reference>> {
         lock(&self.reference).clone()
@@ -198,7 +229,7 @@ impl Queue {
         shared.must_finish.store(is_fragile && self.first_gate(|_| true).is_none(), Release);
         match Arc::try_unwrap(shared) {
             // A game that waits by tasks has no other reason to call `clFinish`.
-            Ok(_finished_as_it_drops) if is_fragile && self.tasks.has_had_any() => CL_SUCCESS,
+            Ok(only) if is_fragile && self.tasks.has_had_any() => only.handle().flush(),
             Ok(mut only) => only.owned.take().map_or(CL_SUCCESS, Owned::release),
             // Its last user releases it. What cannot wait is the flush that is part of a release.
             Err(shared) => shared.handle().flush(),
@@ -286,9 +317,9 @@ impl Queue {
         code
     }
 
-    /// The commands after this number wait for the gate. `is_named` unless that is through another queue's command.
-    pub(crate) fn wait_for_gate(self: &Arc<Self>, after: u64, gate: &Arc<Gate>, is_named: bool) {
-        let waiter = Waiter { queue: Arc::downgrade(self), named_after: is_named.then_some(after) };
+    /// The commands after this number wait for the gate. `is_certain` unless they only may.
+    pub(crate) fn wait_for_gate(self: &Arc<Self>, after: u64, gate: &Arc<Gate>, is_certain: bool) {
+        let waiter = Waiter { queue: Arc::downgrade(self), certain_after: is_certain.then_some(after) };
         let Some(state) = gate.add_waiter(self.serial, waiter) else { return };
         if state == State::Failed {
             self.note_failed_gate();
@@ -305,26 +336,28 @@ impl Queue {
         if number <= other.reached() {
             return;
         }
-        let gates: Vec<_> = (lock(&other.gates).closed(other.is_passed()))
-            .take_while(|&(after, _)| after < number)
-            .map(|(_, gate)| gate.clone())
-            .collect();
+        let known = self.note_awaited(other, number);
+        let gates = lock(&other.gates).closed_in(known.min(number)..number, other.is_passed());
         for gate in &gates {
-            self.wait_for_gate(after, gate, false);
+            let is_certain = other.is_in_order() && gate.holds_back(other.serial, number);
+            self.wait_for_gate(after, gate, is_certain);
         }
-        let awaited = &mut *lock(&self.awaited);
-        if awaited.len() == awaited.capacity() {
-            awaited.retain(|_, queue| queue.strong_count() > 0);
-        }
-        awaited.entry(other.serial).or_insert_with(|| Arc::downgrade(other));
     }
 
     pub(crate) fn take_awaited(&self) -> Vec<Arc<Queue>> {
-        lock(&self.awaited).drain().filter_map(|(_, queue)| queue.upgrade()).collect()
+        lock(&self.awaited).drain().filter_map(|(_, awaited)| awaited.queue.upgrade()).collect()
     }
 
-    pub(crate) fn await_again(&self, other: &Arc<Queue>) {
-        lock(&self.awaited).insert(other.serial, Arc::downgrade(other));
+    /// Returns the newest number of the other's that was noted before.
+    pub(crate) fn note_awaited(&self, other: &Arc<Queue>, number: u64) -> u64 {
+        let all = &mut *lock(&self.awaited);
+        if all.len() == all.capacity() {
+            all.retain(|_, awaited| awaited.queue.strong_count() > 0);
+        }
+        let awaited = all.entry(other.serial).or_insert_with(|| Awaited { queue: Arc::downgrade(other), newest: 0 });
+        let before = awaited.newest;
+        awaited.newest = before.max(number);
+        before
     }
 
     /// `clFlush` for Clarion's own sake.
@@ -355,7 +388,7 @@ impl Reference {
 impl Drop for Reference {
     fn drop(&mut self) {
         match self.owned.take() {
-            Some(owned) if *self.must_finish.get_mut() => leftovers::release(Unfinished(owned), &self.context),
+            Some(owned) if *self.must_finish.get_mut() => leftovers::release_later(Unfinished(owned), &self.context),
             Some(owned) => leftovers::release(owned, &self.context),
             None => {}
         }

@@ -128,7 +128,7 @@ fn flush_awaited(queue: &Queue) {
         if flush_alone(&other, None) {
             left.extend(other.take_awaited());
         } else {
-            queue.await_again(&other);
+            queue.note_awaited(&other, 0);
         }
     }
 }

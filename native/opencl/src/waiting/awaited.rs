@@ -65,13 +65,13 @@ impl Awaited {
     }
 
     /// Has its end wake the threads that sleep in this mailbox. False if there is news of it already.
-    pub fn prepare_sleep(&self, mailbox: u32) -> bool {
+    pub fn prepare_sleep(&self, mailbox: u32, asker: Asker) -> bool {
         match self {
             Self::Event(event) => {
                 asking::prepare_sleep(event);
                 event.outcome().is_none()
             }
-            Self::Queue(queue, number) => markers::prepare_sleep(queue, *number, mailbox),
+            Self::Queue(queue, number) => markers::prepare_sleep(queue, *number, mailbox, asker),
         }
     }
 
@@ -106,10 +106,18 @@ impl Work for Awaited {
     }
 
     #[inline]
-    fn number(&self) -> Option<u64> {
+    fn number(&self) -> u64 {
         match self {
-            Self::Event(event) => event.number(),
-            Self::Queue(queue, number) => queue.is_in_order().then_some(*number),
+            Self::Event(event) => event.command().map_or(0, |command| command.number),
+            Self::Queue(_, number) => *number,
+        }
+    }
+
+    #[inline]
+    fn is_in_order(&self) -> bool {
+        match self {
+            Self::Event(event) => event.number().is_some(),
+            Self::Queue(queue, _) => queue.is_in_order(),
         }
     }
 

@@ -5,18 +5,18 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clarion_core::contain;
 use clarion_core::pending::PendingList;
 use clarion_core::token::Token;
+use clarion_core::turn::PATIENCE;
 use opencl3::event::{CL_COMPLETE, CL_RUNNING, CL_SUBMITTED};
 
 use super::asking::{self, Asker};
 use super::lists::Lists;
 use crate::driver::handle::{CommandQueue, Handle};
 use crate::host::{self, host};
-use crate::ledger::contexts::PATIENCE;
 use crate::ledger::events::{self, Command, Event, Origin};
 use crate::ledger::queues::{Queue, Reference};
 
@@ -143,14 +143,15 @@ pub(super) fn prepare_for_background(queue: &Arc<Queue>) {
 }
 
 /// Has the mailbox woken when the task may be due. False if it is already.
-pub(super) fn prepare_sleep(queue: &Arc<Queue>, number: u64, mailbox: u32) -> bool {
+pub(super) fn prepare_sleep(queue: &Arc<Queue>, number: u64, mailbox: u32, asker: Asker) -> bool {
     queue.tasks.add_sleeper(mailbox);
     let before = queue.tasks.due.load(SeqCst);
     if let Some((event, _)) = oldest(queue).and_then(|marker| marker.held) {
         asking::prepare_sleep(&event);
     }
-    // If that marker has just ended, nothing listens to the next.
-    !is_due(queue, number, Event::outcome) && queue.tasks.due.load(SeqCst) == before
+    // The drain may have flushed only an earlier marker. And if this one has just ended, nothing listens to the next.
+    !is_due(queue, number, |marker| asking::poll(marker, asker, Duration::ZERO))
+        && queue.tasks.due.load(SeqCst) == before
 }
 
 /// All commands up to this number have ended, as far as that follows from what anybody has been told.
@@ -167,7 +168,7 @@ fn proved(queue: &Queue) -> u64 {
 
 fn enqueue(queue: &Arc<Queue>, handle: Handle<CommandQueue>) -> Option<(Arc<Event>, Token)> {
     let follows = queue.issued();
-    let reference = handle.mark().ok()?;
+    let reference = queue.apart_from_enqueues(|| handle.mark()).ok()?;
     let id = reference.handle().id();
     let event =
         events::record(id, Origin::Command(Command { queue: queue.clone(), number: queue.issue(), follows }), 1);

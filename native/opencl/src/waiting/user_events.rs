@@ -124,9 +124,28 @@ fn have_ended(event: &Event, gate: &Gate, from: State, status: i32) {
     event.end(status);
     if status < CL_COMPLETE {
         suspect_waiters(gate);
+        let_go_of_transfers(gate);
         gate.waiters().iter().for_each(|(queue, _)| failures::catch_up_without_waiting(queue));
         if event.context().quirks.is_silent_on_failure {
             alarm::look_now();
+        }
+    }
+}
+
+/// A watched transfer with this number names the gate, on a driver that is silent on failure.
+pub(crate) fn note_transfer(gate: &Gate, queue: &Arc<Queue>, number: u64) {
+    lock(&gate.transfers).push((Arc::downgrade(queue), number));
+    if gate.state() == State::Failed {
+        let_go_of_transfers(gate);
+    }
+}
+
+/// The commands that name a failed event never run.
+fn let_go_of_transfers(gate: &Gate) {
+    let transfers = std::mem::take(&mut *lock(&gate.transfers));
+    for (queue, number) in transfers {
+        if let Some(queue) = queue.upgrade() {
+            queue.transfers.tell(Progress::One(number));
         }
     }
 }
@@ -191,8 +210,8 @@ impl Released {
 fn strand(gate: &Gate) {
     let waiters = gate.waiters();
     STRANDING.fetch_add((!waiters.is_empty()).into(), Relaxed);
-    for (queue, named_after) in waiters {
-        if let Some(after) = named_after.filter(|_| queue.is_in_order()) {
+    for (queue, certain_after) in waiters {
+        if let Some(after) = certain_after.filter(|_| queue.is_in_order()) {
             queue.transfers.tell(Progress::StrandedAfter(after));
         }
     }

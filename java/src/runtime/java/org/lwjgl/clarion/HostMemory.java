@@ -137,7 +137,7 @@ public final class HostMemory {
     }
 
     private void keep(Buffer host, Buffer owner, long number, boolean isWatched) {
-        if (number <= reached || number > strandedAfter || !isInOrder && watched.remove(number) == ENDED) {
+        if (number <= reached || number > strandedAfter || !watched.isEmpty() && watched.remove(number) == ENDED) {
             return;
         }
         Held held = byOwner.get(owner);
@@ -179,7 +179,7 @@ public final class HostMemory {
         if (news == Wire.ALL_ENDED_UP_TO) {
             hasSurvivor = letGoUpTo(number);
         } else if (news == Wire.ONE_ENDED && number > reached) {
-            hasSurvivor = letGoOfOne(number);
+            hasSurvivor = isInOrder ? letGoOfFailed(number) : letGoOfOne(number);
         } else if (news == Wire.STRANDED_AFTER) {
             strandedAfter = Math.min(strandedAfter, number);
             for (Held held = ends.earlier, next; held != ends && held.last > number; held = next) {
@@ -204,6 +204,18 @@ public final class HostMemory {
         }
         reached = Math.max(reached, number);
         return hasSurvivor;
+    }
+
+    /** In order, only a failure comes by itself. A buffer that has other transfers waits for those. */
+    private boolean letGoOfFailed(long number) {
+        Held held = ends.later;
+        while (held != ends && held.last < number) {
+            held = held.later;
+        }
+        if (held == ends) {
+            watched.put(number, ENDED);
+        }
+        return held.first == number && held.last == number && drop(held);
     }
 
     private boolean letGoOfOne(long number) {
