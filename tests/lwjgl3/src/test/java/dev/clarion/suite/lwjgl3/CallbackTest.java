@@ -10,8 +10,11 @@ import dev.clarion.driver.DriverThreads;
 import dev.clarion.suite.rig.Await;
 import dev.clarion.suite.rig.Driver;
 import dev.clarion.suite.rig.Heard;
+import dev.clarion.suite.rig.Threads;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,6 +64,26 @@ class CallbackTest extends RawTest {
         listen(gate);
         raw.fail(gate);
         assertTrue(statuses.await(2).stream().allMatch(status -> status < 0), statuses.soFar()::toString);
+    }
+
+    @Test
+    void aBlockedHandlerOfAFailureHoldsUpOneQueryAtMost() throws Exception {
+        Driver.onlyOn(Driver.POCL, "the others make these callbacks themselves, or block in queries");
+        CountDownLatch mayReturn = new CountDownLatch(1);
+        long first = raw.gate();
+        long failing = raw.gate();
+        listen(raw.upload(raw.queue, first));
+        long event = raw.upload(raw.queue, failing);
+        check(clSetEventCallback(event, CL_COMPLETE, (ended, status, data) -> {
+            hear(ended, status, data);
+            Await.latch(mayReturn);
+        }, DATA));
+        check(clSetUserEventStatus(failing, FAILURE));
+        statuses.awaitOne();
+        Await.result(Threads.start(() -> IntStream.range(0, 1000).forEach(i -> assertTrue(status(event) < 0))));
+        mayReturn.countDown();
+        check(clSetUserEventStatus(first, CL_COMPLETE));
+        statuses.await(2);
     }
 
     @ParameterizedTest

@@ -137,6 +137,29 @@ class HostMemoryTest extends MailboxFixture {
     }
 
     @Test
+    void aCancelledHeavyTransferLetsGoWithNoWait() {
+        Driver.assumeThreads();
+        CLEvent gate = rig.userEvent();
+        rig.upload(gate);
+        PointerBuffer event = PointerBuffer.allocateDirect(1);
+        check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(heavy()), list(gate), event));
+        check(clSetUserEventStatus(gate, FAILURE));
+        flush(rig.queue);
+        census.assertCollected();
+        clFinish(rig.queue);
+    }
+
+    @Test
+    void aTransferThatWaitsForAnotherQueuesAbandonedWorkLetsGo() {
+        assumeTrue(Driver.is(Driver.POCL, Driver.RUSTICL), "the others have the event failed, or cannot end such work");
+        CLEvent gate = rig.userEvent();
+        CLEvent stranded = rig.upload(rig.newQueue(0), gate);
+        check(clEnqueueWriteBuffer(rig.queue, device, CL_FALSE, 0, census.watch(heavy()), list(stranded), null));
+        check(clReleaseEvent(gate));
+        census.assertCollected();
+    }
+
+    @Test
     void aTransferBehindAnAbandonedUserEventLetsGo() {
         Driver.skipOn(Driver.OCLGRIND, "Oclgrind spins when a queue with stuck work is released");
         Driver.skipOn(Driver.SCRIPTED, "an untried driver may count the command as a holder of the event");

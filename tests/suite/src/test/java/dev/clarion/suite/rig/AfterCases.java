@@ -11,10 +11,13 @@ import dev.clarion.Kind;
 import dev.clarion.Mailbox;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +100,25 @@ public abstract class AfterCases extends BindingFixture {
         cl.finish(on);
         awaitIdle();
         assertEquals(50, ran.soFar().indexOf("task"));
+    }
+
+    @Test
+    void withoutOrderNoneIsEarlyWhileAWorkerEnqueues() throws Exception {
+        Driver.assumeThreads();
+        Object on = newQueue(false);
+        ByteBuffer[] hosts = Stream.generate(BindingFixture::host).limit(32).toArray(ByteBuffer[]::new);
+        BlockingQueue<ByteBuffer> free = new ArrayBlockingQueue<>(hosts.length, false, asList(hosts));
+        Future<?> worker = Threads.start(() -> {
+            for (int i = 0; i < 20_000; i++) {
+                ByteBuffer host = free.take().putInt(BYTES - 4, 0);
+                cl.transfer(true, on, device, host, null, false);
+                cl.after(mailbox, on, () -> assertTrue(isFilled(host)), () -> free.add(host));
+            }
+            return null;
+        });
+        while (!worker.isDone()) mailbox.awaitAndDrain(1, TimeUnit.MILLISECONDS);
+        worker.get();
+        awaitIdle();
     }
 
     @ParameterizedTest(name = "in order: {0}")

@@ -83,6 +83,20 @@ public abstract class CleanUpCases extends BindingFixture {
     }
 
     @Test
+    void withoutOrderItDoesNotWaitForLaterWorkThatWasCancelledFirst() throws InterruptedException {
+        Driver.assumeThreads();
+        Object on = newQueue(false);
+        Object gate = cl.newGate();
+        cl.after(mailbox, on, NOTHING, () -> ran.add(cl.set(gate, 0)));
+        Mailbox other = new Mailbox();
+        cl.onEnd(other, command(on, gate), NOTHING);
+        other.cancelAndClose();
+        mailbox.cancelAndClose();
+        awaitIdle();
+        assertEquals(asList(0), ran.soFar());
+    }
+
+    @Test
     void aHandlerMayEndItsOwnLevel() throws InterruptedException {
         add(Way.TASK, null, mailbox::cancelAndClose);
         cl.after(mailbox, queue, noting("next task"), NOTHING);

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CLCommandQueue;
 import org.lwjgl.opencl.CLEvent;
 
@@ -63,6 +64,14 @@ class MarkersTest extends ScriptedTest {
         mailbox.after(rig.queue, NOTHING);
         check(clWaitForEvents(rig.upload(null)));
         assertEquals(asList(1, 0), asList(mailbox.drain(), markers()));
+    }
+
+    @Test
+    void aWriteThatBlocksProvesNothing() {
+        mailbox.after(rig.queue, NOTHING);
+        check(clEnqueueWriteBuffer(rig.queue, rig.buffer(4), CL_TRUE, 0, BufferUtils.createByteBuffer(4), null, null));
+        assertEquals(asList(0, 1), asList(mailbox.drain(), markers()));
+        complete();
     }
 
     @Test
