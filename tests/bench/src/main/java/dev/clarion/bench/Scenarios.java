@@ -174,8 +174,10 @@ final class Scenarios {
                 shapes.add(contender.as(contender.name.split("-")[0] + " " + shape, "-Dbench." + shape));
             }
         }
-        onReal(driver, "shapes", "Frames of other shapes, over the same with no event", shapes.toArray(new Contender[0]))
+        onReal(driver, "shapes", "Other frames, over the same with no event", shapes.toArray(new Contender[0]))
                 .measuring(Measure.OVERHEAD);
+        Contender write = new Contender("stock", "lwjgl2.Writes$WithEvents");
+        onReal(driver, "write", "A small write whose event is looked up and released", write, clarion(write));
         Contender crowd = new Contender("stock", "lwjgl2.Crowd");
         onReal(driver, "crowd", "Each small write of 64 threads on their own queues", crowd, clarion(crowd))
                 .batch(64 * 128);
