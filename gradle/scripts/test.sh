@@ -38,17 +38,17 @@ lint_workflows() {
   PATH=$PATH:$tools/actionlint/bin actionlint
 }
 
-# suite_on JDK ARGUMENT...: the other drivers differ only below the JVM, so check_all covers them.
+# suite_on JDK TASK_OR_ARGUMENT...: the drivers differ only below the JVM, so check_all alone covers them all.
 suite_on() {
   local home
-  home=$(jdk_home "$1") && run_gradle --continue :suite:{pocl,mesa} :lwjgl3:pocl "-PtestJava=$home" "${@:2}"
+  home=$(jdk_home "$1") && run_gradle --continue "-PtestJava=$home" "${@:2}"
 }
-the_rest=(:suite:scripted :lwjgl3:{scripted,middle,oldest})
 
 check_all() {
   local jdk7 jdk17 jdk25
   jdk7=$(jdk_home 7) && jdk17=$(jdk_home 17) && jdk25=$(jdk_home 25) &&
-    run_gradle --continue check "-Pjava7=$jdk7" "-PtestJava=$jdk17" "-PnewestJava=$jdk25"
+    run_gradle --continue check -x :lwjgl3:oldest -x :lwjgl3:mesaOldest \
+      "-Pjava7=$jdk7" "-PtestJava=$jdk17" "-PnewestJava=$jdk25"
 }
 
 step rustfmt cargo fmt --all --check
@@ -59,9 +59,11 @@ step 'Rust tests' env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd cargo test --
 step loom cargo test -p clarion-core --features loom --test loom
 step 'Checkstyle, Javadoc, doc samples, packaging, and the suite on JDK 17' check_all
 # Clarion takes a slower path under -Xcheck:jni, so one run is without it.
-step 'the suite on JDK 8, unchecked' suite_on 8 "${the_rest[@]}" -PcheckJni=false
-step 'the suite on JDK 25, through FFM' suite_on 25 "${the_rest[@]}" -Pcrossing=ffm
-step 'real drivers on JDK 25, through JNI' suite_on 25 -Pcrossing=jni
+step 'the suite on JDK 8, unchecked' suite_on 8 -PcheckJni=false :suite:{scripted,mesa} :lwjgl3:{oldest,mesaOldest}
+step 'the suite on JDK 25, through FFM' suite_on 25 -Pcrossing=ffm :suite:{pocl,mesa} :lwjgl3:{pocl,mesa} \
+  :suite:scripted --tests '*.launch.*' --tests '*.ThreadOddityTest'
+step 'callbacks on JDK 25, through JNI' suite_on 25 -Pcrossing=jni :suite:pocl --tests '*.CallbackKindsTest' \
+  --tests '*.ExceptionTest' --tests '*.DriverThreadTest'
 
 for name in "${failed_steps[@]}"; do echo "FAILED: $name"; done
 echo "$passed passed, $failed failed, $skipped skipped"

@@ -52,7 +52,8 @@ class Suite {
             if (project.hasProperty('limitSeconds')) task.systemProperty('suite.limitSeconds', project.property('limitSeconds'))
             Game.pass(task, '-Dsuite.spy=', game.scriptedDriver, '/libOpenCL.so')
             Game.pass(task, '-Dsuite.table=', project.files("$project.rootDir/native/opencl/src/driver/table.rs"))
-            if (project.findProperty('checkJni') != 'false') task.jvmArgs('-Xcheck:jni')
+            // The optimising compiler would take much of such a short run.
+            if (project.findProperty('checkJni') != 'false') task.jvmArgs('-Xcheck:jni', '-XX:TieredStopAtLevel=1')
             more.execute(task)
         }
         project.tasks.named('check') { it.dependsOn(run) }

@@ -209,6 +209,6 @@ fn stand_in_for_driver(thread: &Thread, callback: Callback, status: i32) {
 fn reserve_for_native(thread: &Thread, kind: Kind) -> Option<(Reserved, Tag)> {
     static STANDBY: Once = Once::new();
     STANDBY.call_once(entry::prepare_standby::<Thread>);
-    let site = if Interest::Summary.is_on() { observe::calls::site(thread, true) } else { 0 };
+    let site = if Interest::Summary.is_on() { observe::calls::label(thread, wire::OF_CALLBACK) } else { 0 };
     Some((Reserved(thread.reserve()?), Tag(Tag::new(kind, Role::Stock).0 | site << Tag::SITE_SHIFT)))
 }

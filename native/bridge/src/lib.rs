@@ -8,6 +8,7 @@ mod courier;
 mod delivery;
 mod drain;
 mod events;
+mod gl_entry_points;
 mod host;
 mod java;
 mod mail;

@@ -27,12 +27,18 @@ wire! {
     NAME_THREAD = 11;
     NOTE_SITE = 12;
     REPORT_ERROR = 13;
-    FIND_SITE = 14;
+    FIND_LABEL = 14;
     TELL_CANCELLED = 15;
+    PRINT = 16;
     /// News of a queue's transfers, with one of their numbers.
-    ALL_ENDED_UP_TO = 16;
-    ONE_ENDED = 17;
-    STRANDED_AFTER = 18;
+    ALL_ENDED_UP_TO = 17;
+    ONE_ENDED = 18;
+    STRANDED_AFTER = 19;
+
+    /// What `FIND_LABEL` is for: the game's frames, the line that registers a native callback, or the thread.
+    OF_CALL = 0;
+    OF_CALLBACK = 1;
+    OF_THREAD = 2;
 
     /// OpenGL's three extensions for debug output.
     GL_KHR = 0;

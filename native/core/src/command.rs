@@ -23,6 +23,13 @@ pub enum Size {
     },
 }
 
+/// Why a command has no time on the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Untimed {
+    NeverRan,
+    NoTimesKept,
+}
+
 /// Nanoseconds, on the host's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {

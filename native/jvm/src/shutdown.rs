@@ -19,20 +19,23 @@ const FOR_HANDLERS: Duration = Duration::from_millis(200);
 /// How long a build, or a driver's start, gets to finish.
 const FOR_DRIVER_CALLS: Duration = Duration::from_secs(5);
 
-static CONCLUDE: OnceCell<fn()> = OnceCell::new();
+/// What runs before the gate closes, and after.
+static STEPS: OnceCell<[fn(); 2]> = OnceCell::new();
 
-/// Has `conclude` run once nothing enters Java any more.
-pub fn listen<C: Caller>(conclude: fn()) -> Result<()> {
-    CONCLUDE.get_or_init(|| conclude);
+/// Has `report` run while Java can still be entered, and `conclude` once nothing enters it any more.
+pub fn listen<C: Caller>(report: fn(), conclude: fn()) -> Result<()> {
+    STEPS.get_or_init(|| [report, conclude]);
     jvmti::listen(vm_death::<C>, class_loading::hook)
 }
 
 extern "system" fn vm_death<C: Caller>(_: Jvmti, _jni: *mut c_void) {
+    let Some(&[report, conclude]) = STEPS.get() else { return };
+    contain(report);
     contain(|| {
         GATE.close();
         C::current().visitor().marks.is_exiting.store(true, Relaxed);
         wait_while(FOR_HANDLERS, || MARKS.iter().any(|it| it.in_jvm.is_inside() && !it.is_exiting.load(Relaxed)));
-        CONCLUDE.get().inspect(|conclude| conclude());
+        conclude();
         // Windows ends all other threads before any exit handler runs.
         if cfg!(unix) {
             wait_while(FOR_DRIVER_CALLS, driver_calls::any_can_end);

@@ -23,8 +23,7 @@ pub fn devices(program: Handle<Program>) -> Vec<Id> {
 
 /// Empty if the driver has none.
 pub fn log(program: Handle<Program>, device: Id) -> String {
-    let bytes = driver::list::<u8>(question(program, device, CL_PROGRAM_BUILD_LOG)).unwrap_or_default();
-    String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_string()
+    driver::text(driver::list(question(program, device, CL_PROGRAM_BUILD_LOG)))
 }
 
 pub(crate) fn has_failed(program: Handle<Program>, device: Id) -> bool {

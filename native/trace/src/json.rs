@@ -1,5 +1,7 @@
 //! Writes events of the Chrome trace format. A derived serialiser takes longer for one than a small kernel does to run.
 
+use std::io::Write;
+
 use clarion_core::command::Span;
 
 /// A name is cut after this many characters, so that any event fits in a block of the file.
@@ -36,8 +38,8 @@ impl Events {
     #[inline]
     pub fn arrow(&mut self, phase: &str, name: &str, id: u64, track: u32, at: u64) {
         let mut event = self.add(phase, "flow", name, track, at);
-        // An id has more bits than a JSON number keeps.
-        event.put(",\"id\":\"").number(id).put(if phase == "s" { "\"" } else { "\",\"bp\":\"e\"" });
+        // An id has more bits than a JSON number keeps, and Perfetto reads a text as hexadecimal.
+        event.put(",\"id\":\"").hexadecimal(id).put(if phase == "s" { "\"" } else { "\",\"bp\":\"e\"" });
     }
 }
 
@@ -75,6 +77,12 @@ impl Event<'_> {
     #[inline]
     fn number(&mut self, value: impl itoa::Integer) -> &mut Self {
         self.put(itoa::Buffer::new().format(value))
+    }
+
+    #[inline]
+    fn hexadecimal(&mut self, value: u64) -> &mut Self {
+        write!(self.out, "{value:x}").expect("a vector has room");
+        self
     }
 
     #[inline]

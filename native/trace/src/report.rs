@@ -1,4 +1,4 @@
-//! What Clarion says on standard error: errors as they come, and counts of errors and leaks at exit.
+//! The text of what Clarion reports: errors as they come, and counts of errors and leaks at exit.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -25,16 +25,13 @@ pub fn say(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
 }
 
-/// Prints an error the first time that it comes from this place.
-pub fn error(heading: &str, detail: &str, frames: &str) {
-    let (is_new, others) = {
-        let errors = &mut *lock(&ERRORS);
-        (errors.count(heading, frames, 1), errors.others)
-    };
-    if is_new && others == 0 {
-        say(&describe(heading, detail, frames));
-    } else if is_new && others == 1 {
-        say(&format!("Clarion: after {MOST_DISTINCT} distinct errors, further ones are only counted\n"));
+/// Counts an error. Returns its report the first time that it comes from this place, and otherwise nothing.
+pub fn error(heading: &str, detail: &str, frames: &str) -> String {
+    let errors = &mut *lock(&ERRORS);
+    match (errors.count(heading, frames, 1), errors.others) {
+        (true, 0) => describe(heading, detail, frames),
+        (true, 1) => format!("Clarion: after {MOST_DISTINCT} distinct errors, further ones are only counted\n"),
+        _ => String::new(),
     }
 }
 
@@ -55,7 +52,8 @@ pub fn printable(text: &str) -> String {
     text.chars().take(LONGEST_LINE).map(escaped).collect()
 }
 
-fn describe(heading: &str, detail: &str, frames: &str) -> String {
+/// The form of every report: a heading, lines of detail, and the game's frames.
+pub fn describe(heading: &str, detail: &str, frames: &str) -> String {
     let lines: Vec<_> = detail.lines().filter(|line| !line.trim().is_empty()).collect();
     let shown = lines.iter().take(MOST_LINES).map(|line| format!("    {}\n", printable(&line.replace('\t', "    "))));
     let more = (lines.len() > MOST_LINES).then(|| format!("    ({} more lines)\n", lines.len() - MOST_LINES));
@@ -76,8 +74,15 @@ impl Tally {
         let mut rows: Vec<_> = self.distinct.iter().collect();
         rows.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
         let line = |((what, frames), count): (&(String, String), _)| {
-            let frame = printable(frames.lines().next().unwrap_or("an unknown place"));
-            format!("Clarion: {title}: {count} x {}, {preposition} {frame}\n", printable(what))
+            let (first, callers) = frames.split_once('\n').unwrap_or((frames, ""));
+            let looks_the_same = |other: &&(String, String)| other.0 == *what && other.1.lines().next() == Some(first);
+            let is_unclear = self.distinct.keys().filter(looks_the_same).count() > 1;
+            let first = if first.is_empty() { "an unknown place" } else { first };
+            describe(
+                &format!("{title}: {count} x {what}, {preposition} {first}"),
+                "",
+                if is_unclear { callers } else { "" },
+            )
         };
         let others = (self.others > 0).then(|| format!("Clarion: {title}: {} x others\n", self.others));
         rows.into_iter().map(line).chain(others).collect()

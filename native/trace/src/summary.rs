@@ -1,13 +1,15 @@
 //! Where the device's time went, and the game's: totals by name.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Mutex;
 
-use clarion_core::command::{Command, Size, Span};
+use clarion_core::command::{Command, Size, Span, Untimed};
 use clarion_core::lock;
 use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
+use crate::labels;
 use crate::report::printable;
 
 /// Of each table. The rest are added up in one line.
@@ -21,24 +23,44 @@ struct Total {
     bytes: u64,
 }
 
-type Totals = Lazy<Mutex<FxHashMap<&'static str, Total>>>;
+/// By a name and the label of a line, or 0.
+type Totals = Lazy<Mutex<FxHashMap<(&'static str, u32), Total>>>;
 
 static ON_DEVICE: Totals = Lazy::new(Mutex::default);
 static BLOCKED: Totals = Lazy::new(Mutex::default);
+static UNTIMED: Mutex<BTreeMap<(Untimed, &'static str), u64>> = Mutex::new(BTreeMap::new());
 
 pub fn ran(command: &Command, span: Span) {
-    add(&ON_DEVICE, command.name, span, if let Size::Bytes(bytes) = command.size { bytes } else { 0 });
+    add(&ON_DEVICE, (command.name, 0), span, if let Size::Bytes(bytes) = command.size { bytes } else { 0 });
 }
 
-pub fn blocked(name: &'static str, call: Span) {
-    add(&BLOCKED, name, call, 0);
+pub fn untimed(command: &Command, why: Untimed) {
+    *lock(&UNTIMED).entry((why, command.name)).or_default() += 1;
+}
+
+pub fn blocked(name: &'static str, site: u32, call: Span) {
+    add(&BLOCKED, (name, site), call, 0);
 }
 
 pub fn text() -> String {
-    table("time on the device", &ON_DEVICE) + &table("time that the game was blocked", &BLOCKED)
+    table("time on the device", &ON_DEVICE) + &untimed_lines() + &table("time that the game was blocked", &BLOCKED)
 }
 
-fn add(totals: &Totals, name: &'static str, span: Span, bytes: u64) {
+fn untimed_lines() -> String {
+    let mut rows: Vec<_> = lock(&UNTIMED).clone().into_iter().collect();
+    rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let others = rows.split_off(rows.len().min(MOST_LINES)).iter().map(|(_, count)| count).sum::<u64>();
+    let line = |((why, name), count)| {
+        let why = match why {
+            Untimed::NeverRan => "which failed",
+            Untimed::NoTimesKept => "for which the driver keeps no times",
+        };
+        format!("Clarion: not timed: {count} x {}, {why}\n", printable(name))
+    };
+    rows.into_iter().map(line).chain((others > 0).then(|| format!("Clarion: not timed: {others} x others\n"))).collect()
+}
+
+fn add(totals: &Totals, name: (&'static str, u32), span: Span, bytes: u64) {
     let nanos = span.nanos();
     lock(totals).entry(name).or_default().add(Total { count: 1, nanos, longest: nanos, bytes });
 }
@@ -53,7 +75,12 @@ impl Total {
 }
 
 fn table(title: &str, totals: &Totals) -> String {
-    let mut rows: Vec<_> = lock(totals).iter().map(|(&name, &total)| (printable(name), total)).collect();
+    let mut by_line = BTreeMap::<_, Total>::new();
+    for (&(name, site), &total) in lock(totals).iter() {
+        let line = labels::text(site).and_then(|frames| Some(format!(", at {}", frames.lines().next()?)));
+        by_line.entry(printable(&(name.to_string() + &line.unwrap_or_default()))).or_default().add(total);
+    }
+    let mut rows: Vec<_> = by_line.into_iter().collect();
     if rows.is_empty() {
         return String::new();
     }

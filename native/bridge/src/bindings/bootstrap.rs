@@ -98,7 +98,7 @@ fn start_runtime(env: &mut Env, loader: &JObject, rest: &JObject) -> Result<()> 
     crossing::connect(env, &dispatch)?;
     let installation = find(env, loader, "Installation")?;
     class_loading::connect(env, loader, &installation)?;
-    shutdown::listen::<Thread>(observe::conclude)?;
+    shutdown::listen::<Thread>(observe::exit::report, observe::conclude)?;
     let signature = jni_sig!("(Ljava/lang/Object;)Ljava/lang/Object;");
     let pages = env.call_static_method(&dispatch, jni_str!("start"), signature, &[rest.into()])?.l()?;
     handlers::connect(env, pages)

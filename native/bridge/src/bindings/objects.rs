@@ -10,6 +10,7 @@ use clarion_opencl::ledger::answers::Topic;
 use clarion_opencl::ledger::queues::{self, Queue};
 use clarion_opencl::ledger::transfers::Transfer;
 use clarion_opencl::ledger::{self, claims, contexts, events, transfers};
+use clarion_opencl::observed::{blocking, devices};
 use clarion_opencl::waiting::asking;
 use clarion_opencl::{adoption, binding, entry_points, error_text, programs};
 
@@ -25,11 +26,15 @@ natives! {
     fn functionNames() -> JString<'a> { jni.with_env(|env| Ok(env.new_string(driver::OWN_NEEDS)?)) }
     /// The address that LWJGL is to call in place of the one that it found, in the OpenCL library or elsewhere.
     fn entryPoint(name: JString<'a>, found: u64, is_of_library: bool) -> u64 {
+        devices::note_library();
         // SAFETY: LWJGL found the function under this name, and its library stays loaded.
         Ok(unsafe { entry_points::address_for(&text(jni, &name)?, found as usize, is_of_library) } as u64)
     }
     /// Comes before the OpenCL library is loaded, which may take signals.
-    fn enterDriver() -> () { Ok(driver_calls::enter(&current().visitor)) }
+    fn enterDriver() -> () {
+        devices::note_loading();
+        Ok(driver_calls::enter(&current().visitor))
+    }
     fn leaveDriver() -> () { Ok(driver_calls::leave(&current().visitor)) }
     /// For a driver that has started without Clarion, and may have taken signals.
     fn catchUpWithDriver() -> () { Ok(driver_calls::catch_up()) }
@@ -85,7 +90,8 @@ natives! {
         let options = text(jni, &options)? + "\0";
         let options = CStr::from_bytes_until_nul(options.as_bytes())?;
         // SAFETY: Java has a reference, and the options outlive the call.
-        Ok(unsafe { entry_points::clBuildProgram(program, 0, 0, options.as_ptr() as Word, 0, 0) })
+        let build = || unsafe { entry_points::clBuildProgram(program, 0, 0, options.as_ptr() as Word, 0, 0) };
+        Ok(blocking::in_background(build))
     }
     fn programDevices(program: u64) -> JLongArray<'a> {
         // SAFETY: Java has a reference.

@@ -33,9 +33,10 @@ natives! {
     fn nameQueue(serial: u32, name: JString<'a>) -> () { Ok(labels::name_queue(serial, text(jni, &name)?)) }
 
     fn reportErrors() -> () { Ok(errors::switch_on()) }
-    /// `frames` has one on each line.
-    fn reportError(heading: JString<'a>, detail: JString<'a>, frames: JString<'a>) -> () {
-        Ok(report::error(&text(jni, &heading)?, &text(jni, &detail)?, &text(jni, &frames)?))
+    /// `frames` has one on each line. Returns what is to be printed, which is mostly nothing.
+    fn reportError(heading: JString<'a>, detail: JString<'a>, frames: JString<'a>) -> JString<'a> {
+        let report = report::error(&text(jni, &heading)?, &text(jni, &detail)?, &text(jni, &frames)?);
+        jni.with_env(|env| Ok(env.new_string(report)?))
     }
     /// LWJGL is about to release an object with its parent. Returns what `withdrawLeak` takes, or -1.
     fn reportLeak(object: u64) -> i32 { Ok(lives::note_going_with_parent(object).map_or(-1, |sort| sort as i32)) }

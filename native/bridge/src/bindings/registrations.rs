@@ -15,7 +15,7 @@ use clarion_opencl::{entry_points, kernels};
 use super::prelude::*;
 use crate::message::Message;
 use crate::slots::{Callback, Entry, Payload};
-use crate::{observe, registration, trampolines, wire};
+use crate::{gl_entry_points, observe, registration, trampolines, wire};
 
 natives! {
     pub mod rows(jni);
@@ -60,6 +60,12 @@ natives! {
         // SAFETY: all three have this type.
         unsafe { std::mem::transmute::<u64, extern "system" fn(u64, u64)>(function)(callback, data) };
         Ok(())
+    }
+
+    /// Under the option `errors`: the address that LWJGL 3 is to call in place of OpenGL's.
+    fn glEntryPoint(name: JString<'a>, found: u64) -> u64 {
+        // SAFETY: LWJGL found the function under this name, and its library stays loaded.
+        Ok(unsafe { gl_entry_points::address_for(&text(jni, &name)?, found as usize) } as u64)
     }
 
     /// Lets a link's callback through. If it came early, it is delivered here.

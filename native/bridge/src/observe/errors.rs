@@ -41,7 +41,7 @@ pub fn report(thread: &Thread, heading: &str, detail: &str, command: Option<u64>
     let message = Message::new(wire::REPORT_ERROR, text.as_bytes());
     let arguments = [message.arguments()[0], command.unwrap_or(0), 0, 0];
     if java::enter(thread, |java| java.call(wire::REPORT_ERROR, 0, arguments)).is_none() {
-        report::error(heading, detail, "");
+        report::say(&report::error(heading, detail, ""));
     }
 }
 

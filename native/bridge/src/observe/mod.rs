@@ -4,6 +4,7 @@
 pub mod calls;
 pub mod diagnostics;
 pub mod errors;
+pub mod exit;
 pub mod hooks;
 mod switches;
 pub mod timeline;
@@ -15,7 +16,7 @@ use clarion_core::tag::{Kind, Tag};
 use clarion_core::token::Token;
 use clarion_opencl::observed::commands;
 use clarion_trace::timeline::Record;
-use clarion_trace::{clock, counters, report};
+use clarion_trace::{clock, counters};
 
 use crate::slots::{Callback, Live};
 use crate::thread::{COUNTERS, Thread};
@@ -126,9 +127,8 @@ pub fn statistics(backlog: usize, dropped_messages: u64) -> Vec<i64> {
     totals.into_iter().chain(counters::totals(|| COUNTERS.iter())).chain(diagnostics::percentiles()).collect()
 }
 
-/// The JVM is ending: finishes the trace, and prints the summary and the counts of errors.
+/// The JVM is ending: finishes the trace.
 pub fn conclude() {
     // The writer has told of any failure.
     let _ = timeline::stop();
-    report::say(&(diagnostics::report() + &report::error_counts()));
 }

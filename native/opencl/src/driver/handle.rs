@@ -15,6 +15,7 @@ pub enum CommandQueue {}
 pub enum Buffer {}
 pub enum Event {}
 pub enum Program {}
+pub enum Kernel {}
 
 /// A class of object with a `clGet*Info`.
 pub trait Class {
@@ -56,6 +57,7 @@ macro_rules! class {
 class!(Platform, clGetPlatformInfo);
 class!(Device, clGetDeviceInfo);
 class!(Buffer, clGetMemObjectInfo);
+class!(Kernel, clGetKernelInfo);
 class!(Context, clGetContextInfo, clRetainContext, clReleaseContext);
 class!(CommandQueue, clGetCommandQueueInfo, clRetainCommandQueue, clReleaseCommandQueue);
 class!(Event, clGetEventInfo, clRetainEvent, clReleaseEvent);
@@ -100,6 +102,13 @@ impl<C: Class> Handle<'_, C> {
     pub(crate) fn list<T: Copy + Default>(self, name: u32) -> Outcome<Vec<T>> {
         // SAFETY: as in `number`.
         driver::list(|room, value, size| unsafe { C::INFO(self.0, name, room, value, size) })
+    }
+}
+
+impl<C: Class> Handle<'_, C> {
+    /// Empty if the driver does not say.
+    pub(crate) fn text(self, name: u32) -> String {
+        driver::text(self.list(name))
     }
 }
 

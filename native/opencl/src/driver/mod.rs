@@ -99,6 +99,11 @@ pub(crate) fn list<T: Copy + Default>(ask: impl Fn(usize, Word, Word) -> i32) ->
     Ok(list)
 }
 
+/// Such a list as a text, which is empty if the driver has refused.
+pub(crate) fn text(bytes: Outcome<Vec<u8>>) -> String {
+    String::from_utf8_lossy(&bytes.unwrap_or_default()).trim_end_matches('\0').to_string()
+}
+
 /// The last three arguments of a game's `clGet*Info`.
 #[derive(Clone, Copy)]
 pub struct Reply {

@@ -59,6 +59,8 @@ pub struct Quirks {
     pub loses_order_on_failure: bool,
     /// It can crash if a user event fails while a command of a waiting queue is being enqueued, run or released.
     pub has_fragile_failures: bool,
+    /// It answers a query of times also for a queue without profiling.
+    pub always_gives_times: bool,
     /// Each event callback costs the enqueueing thread microseconds.
     pub has_costly_callbacks: bool,
     /// It crashes if a context's last reference goes inside a callback.
@@ -156,6 +158,7 @@ impl Quirks {
                 flush_waits_for_all_gates: true,
                 waits_are_references: true,
                 aborts_on_native_kernels: true,
+                always_gives_times: true,
                 ..tried
             }
         } else if is("Clover") {

@@ -51,11 +51,14 @@ roles! {
     EventOut = usize;
     ErrorOut = usize;
     Blocks = u32;
-    /// What a transfer reads or writes.
+    /// What a transfer reads or writes, or a buffer is made from.
     HostMemory = usize;
     /// The address that an earlier map returned.
     Mapping = usize;
     Bytes = usize;
+    /// Where those begin in the call's first buffer, and in its second.
+    Offset = usize;
+    SecondOffset = usize;
     Region = usize;
     Dimensions = u32;
     GlobalSize = usize;
@@ -67,6 +70,7 @@ roles! {
     Answer = usize;
     SizeOut = usize;
 
+    KernelName = usize;
     ArgumentIndex = u32;
     ArgumentValue = usize;
     KernelsOut = usize;
@@ -94,6 +98,7 @@ roles! {
     /// An extension's.
     NewObject = u64;
     NewMapping = usize;
+    NewSharedMemory = usize;
 }
 
 const OBJECTS: [Role; 6] = [Role::Object, Role::Queue, Role::CommandBuffer, Role::Kernel, Role::Image, Role::Built];

@@ -12,7 +12,7 @@ macro_rules! for_each_function {
             clEnqueueBarrier(queue: Queue) -> Code;
             clEnqueueBarrierWithWaitList(queue: Queue, wait_count: WaitCount, waits: WaitList, event: EventOut) -> Code;
             clEnqueueCopyBuffer(
-                queue: Queue, src_buffer: Object, dst_buffer: Object, src_offset: Word, dst_offset: Word, size: Bytes,
+                queue: Queue, src_buffer: Object, dst_buffer: Object, from: Offset, to: SecondOffset, size: Bytes,
                 wait_count: WaitCount, waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueCopyBufferRect(
@@ -33,7 +33,7 @@ macro_rules! for_each_function {
                 wait_count: WaitCount, waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueFillBuffer(
-                queue: Queue, buffer: Object, pattern: Word, pattern_size: Word, offset: Word, size: Bytes,
+                queue: Queue, buffer: Object, pattern: Word, pattern_size: Word, offset: Offset, size: Bytes,
                 wait_count: WaitCount, waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueFillImage(
@@ -41,7 +41,7 @@ macro_rules! for_each_function {
                 waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueMapBuffer(
-                queue: Queue, buffer: Object, blocks: Blocks, map_flags: Long, offset: Word, size: Bytes,
+                queue: Queue, buffer: Object, blocks: Blocks, map_flags: Long, offset: Offset, size: Bytes,
                 wait_count: WaitCount, waits: WaitList, event: EventOut, error: ErrorOut
             ) -> NewMapping;
             clEnqueueMapImage(
@@ -64,7 +64,7 @@ macro_rules! for_each_function {
                 args_mem_loc: Word, wait_count: WaitCount, waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueReadBuffer(
-                queue: Queue, buffer: Object, blocks: Blocks, offset: Word, size: Bytes, ptr: HostMemory,
+                queue: Queue, buffer: Object, blocks: Blocks, offset: Offset, size: Bytes, ptr: HostMemory,
                 wait_count: WaitCount, waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueReadBufferRect(
@@ -111,7 +111,7 @@ macro_rules! for_each_function {
             ) -> Code;
             clEnqueueWaitForEvents(queue: Queue, event_count: WaitCount, events: WaitList) -> Code;
             clEnqueueWriteBuffer(
-                queue: Queue, buffer: Object, blocks: Blocks, offset: Word, size: Bytes, ptr: HostMemory,
+                queue: Queue, buffer: Object, blocks: Blocks, offset: Offset, size: Bytes, ptr: HostMemory,
                 wait_count: WaitCount, waits: WaitList, event: EventOut
             ) -> Code;
             clEnqueueWriteBufferRect(
@@ -176,9 +176,9 @@ macro_rules! for_each_function {
                 program: Built, device_count: Uint, devices: Word, options: Word, input_header_count: Uint,
                 input_headers: Word, names: Word, notify: OnBuild, data: UserData
             ) -> Code;
-            clCreateBuffer(context: Object, flags: Long, size: Word, host_ptr: Word, error: ErrorOut) -> NewBuffer;
+            clCreateBuffer(context: Object, flags: Long, size: Bytes, ptr: HostMemory, error: ErrorOut) -> NewBuffer;
             clCreateBufferWithProperties(
-                context: Object, properties: Word, flags: Long, size: Word, host_ptr: Word, error: ErrorOut
+                context: Object, properties: Word, flags: Long, size: Bytes, ptr: HostMemory, error: ErrorOut
             ) -> NewBuffer;
             clCreateCommandQueue(context: Object, device: Object, properties: Long, error: ErrorOut) -> NewQueue;
             clCreateCommandQueueWithProperties(
@@ -216,7 +216,7 @@ macro_rules! for_each_function {
                 context: Object, properties: Word, flags: Long, image_format: Word, image_desc: Word, host_ptr: Word,
                 error: ErrorOut
             ) -> NewBuffer;
-            clCreateKernel(program: Object, kernel_name: Word, error: ErrorOut) -> NewKernel;
+            clCreateKernel(program: Object, kernel_name: KernelName, error: ErrorOut) -> NewKernel;
             clCreateKernelsInProgram(
                 program: Object, kernel_count: Uint, kernels: KernelsOut, kernels_ret_count: CountOut
             ) -> Code;
@@ -268,8 +268,8 @@ macro_rules! for_each_function {
             clRetainMemObject(buffer: Object) -> Code;
             clRetainProgram(program: Object) -> Code;
             clRetainSampler(sampler: Object) -> Code;
-            clSVMAlloc(context: Object, flags: Long, size: Word, alignment: Uint) -> Word;
-            clSVMFree(context: Object, svm_pointer: Word) -> Word;
+            clSVMAlloc(context: Object, flags: Long, size: Bytes, alignment: Uint) -> NewSharedMemory;
+            clSVMFree(context: Object, svm_pointer: Released) -> Word;
             clSetContextDestructorCallback(context: Object, notify: OnEnd, data: UserData) -> Code;
             clSetDefaultDeviceCommandQueue(context: Object, device: Object, queue: Object) -> Code;
             clSetEventCallback(event: Object, awaited: Int, notify: Word, data: UserData) -> Code;
@@ -455,18 +455,18 @@ macro_rules! for_each_function {
                 in_device: Object, properties: Word, room: Uint, out_devices: Word, device_count: Word
             ) -> Code;
             clDeviceMemAllocINTEL(
-                context: Object, device: Object, properties: Word, size: Word, alignment: Uint, error: ErrorOut
-            ) -> Word;
+                context: Object, device: Object, properties: Word, size: Bytes, alignment: Uint, error: ErrorOut
+            ) -> NewSharedMemory;
             clFinalizeCommandBufferKHR(commands: Object) -> Code;
             clHostMemAllocINTEL(
-                context: Object, properties: Word, size: Word, alignment: Uint, error: ErrorOut
-            ) -> Word;
+                context: Object, properties: Word, size: Bytes, alignment: Uint, error: ErrorOut
+            ) -> NewSharedMemory;
             clIcdGetPlatformIDsKHR(room: Uint, platforms: Word, platform_count: Word) -> Code;
             clImportMemoryARM(
                 context: Object, flags: Long, properties: Word, memory: Word, size: Word, error: ErrorOut
             ) -> NewBuffer;
-            clMemBlockingFreeINTEL(context: Object, ptr: Word) -> Code;
-            clMemFreeINTEL(context: Object, ptr: Word) -> Code;
+            clMemBlockingFreeINTEL(context: Object, ptr: Released) -> Code;
+            clMemFreeINTEL(context: Object, ptr: Released) -> Code;
             clReImportSemaphoreSyncFdKHR(sema_object: Object, reimport_props: Word, fd: Int) -> Code;
             clReleaseAcceleratorINTEL(accelerator: Released) -> Code;
             clReleaseCommandBufferKHR(commands: Released) -> Code;
@@ -482,17 +482,17 @@ macro_rules! for_each_function {
             clRetainDeviceEXT(device: Object) -> Code;
             clRetainSemaphoreKHR(sema_object: Object) -> Code;
             clSVMAllocWithPropertiesKHR(
-                context: Object, properties: Word, svm_type_index: Uint, size: Word, error: ErrorOut
-            ) -> Word;
-            clSVMFreeWithPropertiesKHR(context: Object, properties: Word, flags: Long, ptr: Word) -> Code;
+                context: Object, properties: Word, svm_type_index: Uint, size: Bytes, error: ErrorOut
+            ) -> NewSharedMemory;
+            clSVMFreeWithPropertiesKHR(context: Object, properties: Word, flags: Long, ptr: Released) -> Code;
             clSetContentSizeBufferPoCL(buffer: Object, content_size_buffer: Object) -> Code;
             clSetKernelArgDevicePointerEXT(kernel: Object, arg_index: ArgumentIndex, arg_value: Long) -> Code;
             clSetKernelArgMemPointerINTEL(kernel: Object, arg_index: ArgumentIndex, arg_value: Word) -> Code;
             clSetMemObjectDestructorAPPLE(buffer: Object, notify: OnEnd, data: UserData) -> Code;
             clSetPerfHintQCOM(context: Object, perf_hint: Uint) -> Code;
             clSharedMemAllocINTEL(
-                context: Object, device: Object, properties: Word, size: Word, alignment: Uint, error: ErrorOut
-            ) -> Word;
+                context: Object, device: Object, properties: Word, size: Bytes, alignment: Uint, error: ErrorOut
+            ) -> NewSharedMemory;
             clTerminateContextKHR(context: Object) -> Code;
             clTrackLiveObjectsAltera(platform: Id) -> Word;
             clUpdateMutableCommandsKHR(commands: Object, config_count: Uint, config_types: Word, configs: Word) -> Code;

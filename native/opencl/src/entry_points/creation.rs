@@ -7,7 +7,7 @@ use opencl3::error_codes::CL_SUCCESS;
 
 use crate::adoption;
 use crate::driver::handle::{Handle, Owned};
-use crate::driver::{self, Failure, Id, Word};
+use crate::driver::{self, Failure, Id, Word, nesting};
 use crate::host::{self, host};
 use crate::ledger::queues::{self, Properties};
 use crate::observed::disguise;
@@ -38,11 +38,10 @@ pub unsafe fn clCreateContextFromType(list: Word, types: u64, notify: Word, data
 }
 
 pub unsafe fn clCreateCommandQueue(context: Id, device: Id, games: u64, error: Word) -> Id {
-    let actual = disguise::queue_properties(games);
-    let properties = Properties { games, hidden_list: (actual != games).then(Box::default) };
     // SAFETY: as the caller promises.
     unsafe {
-        create_queue(context, properties, error, |code| driver::clCreateCommandQueue(context, device, actual, code))
+        let create = |properties, code| driver::clCreateCommandQueue(context, device, properties, code);
+        create_queue(context, games, Box::default(), error, create)
     }
 }
 
@@ -135,11 +134,17 @@ unsafe fn create_context(error: Word, notify: Word, data: Word, create: impl FnO
     id
 }
 
+/// `create` is given the properties, with profiling if an observer wants that and the device has it. `list` is the game's.
+///
 /// # Safety
 /// As for [`created`].
-unsafe fn create_queue(context: Id, properties: Properties, error: Word, create: impl FnOnce(Word) -> Id) -> Id {
+unsafe fn create_queue(context: Id, games: u64, list: Box<[u64]>, error: Word, create: impl Fn(u64, Word) -> Id) -> Id {
+    let wanted = if games & CL_QUEUE_ON_DEVICE == 0 { disguise::queue_properties(games) } else { games };
     // SAFETY: as the caller promises.
-    let (id, is_made) = unsafe { created(error, create) };
+    let attempt = |properties| unsafe { created(error, |code| create(properties, code)) };
+    let profiled = (wanted != games).then(|| nesting::quietly(|| attempt(wanted))).filter(|&(_, is_made)| is_made);
+    let properties = Properties { games, hidden_list: profiled.map(|_| list) };
+    let (id, is_made) = profiled.unwrap_or_else(|| attempt(games));
     // The driver hands a queue on the device out again and again, and only kernels enqueue on it.
     if is_made && properties.games & CL_QUEUE_ON_DEVICE == 0 {
         // SAFETY: the driver has accepted the context, and given a reference to the queue.
@@ -163,12 +168,13 @@ unsafe fn create_queue_from_list(
     let pairs = (0..).step_by(2).take_while(|&at| list != 0 && read(at) != 0).map(|at| [read(at), read(at + 1)]);
     let pairs: Vec<_> = pairs.collect();
     let games = pairs.iter().find(|pair| pair[0] == PROPERTIES).map_or(0, |pair| pair[1]);
-    let actual = if games & CL_QUEUE_ON_DEVICE == 0 { disguise::queue_properties(games) } else { games };
-    let others = pairs.iter().filter(|pair| pair[0] != PROPERTIES).flatten().copied();
-    let changed: Vec<_> = others.chain([PROPERTIES, actual, 0]).collect();
-    let asked = || pairs.iter().flatten().copied().chain((list != 0).then_some(0)).collect();
-    let properties = Properties { games, hidden_list: (actual != games).then(asked) };
-    let list = if actual == games { list } else { changed.as_ptr() as Word };
+    let create = |properties, code| {
+        let others = pairs.iter().filter(|pair| pair[0] != PROPERTIES).flatten().copied();
+        let changed: Vec<_> = others.chain([PROPERTIES, properties, 0]).collect();
+        // SAFETY: as the caller promises; and the changed list outlives the call.
+        unsafe { create(context, device, if properties == games { list } else { changed.as_ptr() as Word }, code) }
+    };
+    let asked = pairs.iter().flatten().copied().chain((list != 0).then_some(0)).collect();
     // SAFETY: as the caller promises.
-    unsafe { create_queue(context, properties, error, |code| create(context, device, list, code)) }
+    unsafe { create_queue(context, games, asked, error, create) }
 }

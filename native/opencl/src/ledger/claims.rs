@@ -146,7 +146,7 @@ pub unsafe fn ask(context: u32, id: Id, topic: Topic, name: u32, reply: Reply) -
     // SAFETY: as the caller promises.
     let ask_driver = || unsafe { answers::ask_driver(id, topic, name, reply) };
     let Some(event) = events::find_in(context, id) else { return ask_driver() };
-    let is_hidden = event.command().is_some_and(|command| command.queue.properties.hidden_list.is_some());
+    let is_hidden = event.command().is_some_and(|command| command.queue.hides_times());
     if topic == Topic::Profiling && is_hidden {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }

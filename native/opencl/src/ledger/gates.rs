@@ -31,6 +31,8 @@ pub struct Waiter<Q> {
 pub struct Gate<Q> {
     /// With its waiters, by their serials.
     state: Mutex<(State, FxHashMap<u32, Waiter<Q>>)>,
+    /// For diagnostics: the label of the line that made it, or 0.
+    pub site: AtomicU32,
     /// How many commands have named it.
     pub waits: AtomicU32,
     /// How many callbacks the driver has yet to make for it.
@@ -41,7 +43,13 @@ pub struct Gate<Q> {
 
 impl<Q> Default for Gate<Q> {
     fn default() -> Self {
-        Self { state: Mutex::default(), waits: 0.into(), callbacks: 0.into(), transfers: Mutex::default() }
+        Self {
+            state: Mutex::default(),
+            site: 0.into(),
+            waits: 0.into(),
+            callbacks: 0.into(),
+            transfers: Mutex::default(),
+        }
     }
 }
 

@@ -63,7 +63,9 @@ pub struct Queue {
     pub(crate) finished_at: AtomicU64,
     /// For the timeline: host time minus device time, once known.
     pub(crate) clock_offset: Mutex<Option<i64>>,
-    /// Likewise: when its commands were last asked after.
+    /// For diagnostics: the game has sent the commands up to this number to the device.
+    pub(crate) sent: AtomicU64,
+    /// For observers: when its commands were last asked after.
     pub(crate) collected_at: AtomicU64,
 
     pub transfers: Transfers,
@@ -127,6 +129,7 @@ pub(crate) fn begin(
         failed_at: 0.into(),
         finished_at: 0.into(),
         clock_offset: Mutex::default(),
+        sent: 0.into(),
         collected_at: 0.into(),
         transfers: Transfers::default(),
         tasks: Tasks::default(),
@@ -196,6 +199,11 @@ impl Queue {
     /// Whether the driver profiles it, if only for an observer.
     pub(crate) fn has_times(&self) -> bool {
         self.is_profiled() || self.properties.hidden_list.is_some()
+    }
+
+    /// Whether the driver would have refused a query of times, but for an observer.
+    pub(crate) fn hides_times(&self) -> bool {
+        self.properties.hidden_list.is_some() && !self.context.quirks.always_gives_times
     }
 
     #[inline]
@@ -281,6 +289,11 @@ impl Queue {
     /// Commands with a higher number than the result may be held back by a gate in one of these states.
     pub(crate) fn first_gate(&self, counts: impl Fn(State) -> bool) -> Option<u64> {
         lock(&self.gates).closed(self.is_passed()).find(|(_, gate)| counts(gate.state())).map(|(after, _)| after)
+    }
+
+    pub(crate) fn first_unset_gate(&self) -> Option<Arc<Gate>> {
+        let is_unset = |gate: &&Arc<Gate>| matches!(gate.state(), State::Unset | State::Abandoned);
+        lock(&self.gates).closed(self.is_passed()).map(|(_, gate)| gate).find(is_unset).cloned()
     }
 
     /// Whether what has this number may be waiting for a gate that nobody is setting.

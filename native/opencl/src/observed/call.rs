@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use clarion_core::command::{Command, Span};
+use clarion_core::command::{Command, Span, Untimed};
 use clarion_core::contain;
 use opencl3::error_codes::CL_SUCCESS;
 
 use super::listener::{Interest, has_any_interest, listener, wants_times};
-use super::{commands, description, disguise, errors, lives, released};
+use super::{blocking, commands, description, devices, disguise, errors, lives, released};
 use crate::adoption;
 use crate::driver::handle::{self, Owned};
 use crate::driver::row::{Call, Returned, Role, Row};
@@ -24,11 +24,13 @@ pub fn is_wanted(row: &Row) -> bool {
 #[inline(never)]
 pub fn observe(call: &mut Call, pass_on: fn(&mut Call) -> Word) -> Word {
     let (queue, began) = contain(|| before(call)).unwrap_or_default();
+    let wait = contain(|| (blocks(call) && began != 0).then(|| blocking::begin(call, began))).flatten();
     let refusal = contain(|| disguise::refusal(call)).flatten();
     // Its event is all that `clEnqueueMarker` is for, so it must fail without one.
     let needs_event = queue.as_deref().is_some_and(commands::follows) && call.row.name != "clEnqueueMarker";
     let returned = call.with_outcome(needs_event, |call| refusal.map_or_else(|| pass_on(call), |code| code as Word));
     contain(|| after(call, queue, began, returned));
+    contain(|| wait.map(|wait| wait.end(returned.code == CL_SUCCESS || !call.row.has(Role::Blocks))));
     if returned.is_own_event {
         // The ledger has counted it as the game's.
         events::count_release(returned.event);
@@ -69,6 +71,10 @@ fn after(call: &Call, queue: Option<Arc<Queue>>, began: u64, returned: Returned)
     if lives::are_followed() && returned.code == CL_SUCCESS {
         lives::after(call, returned);
     }
+    if Interest::Summary.is_on() {
+        devices::note(call, returned.code);
+        blocking::note_flush(call);
+    }
     disguise::correct(call, returned.code);
     if Interest::Errors.is_on() {
         errors::check_outcome(call, returned);
@@ -82,6 +88,9 @@ fn enqueued(call: &Call, queue: &Queue, event: Id, span: Span) {
     if span.began != 0 {
         let is_timed = event.is_some() && queue.has_times() && commands::follows(queue);
         listener().enqueued(&command, span, call.blocks(), is_timed);
+        if !queue.has_times() {
+            listener().untimed(&command, Untimed::NoTimesKept);
+        }
     }
     if let Some(event) = event {
         commands::follow(event, command, span);
@@ -92,7 +101,6 @@ fn enqueued(call: &Call, queue: &Queue, event: Id, span: Span) {
 }
 
 fn blocks(call: &Call) -> bool {
-    matches!(call.row.name, "clFinish" | "clWaitForEvents" | "clLinkProgram")
-        || call.row.has(Role::Built)
-        || call.blocks()
+    let is_build = call.row.name == "clLinkProgram" || call.row.has(Role::Built);
+    matches!(call.row.name, "clFinish" | "clWaitForEvents") || call.blocks() || is_build
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use clarion_core::command::{Command, Span};
+use clarion_core::command::{Command, Span, Untimed};
 use clarion_core::lock;
 use opencl3::event::{CL_COMPLETE, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START};
 
@@ -22,6 +22,10 @@ use crate::waiting::{asking, listeners};
 /// Asking competes with the driver's threads for its locks, so it is done after this many commands or this long.
 const BATCH: u64 = 1024;
 const PAUSE_NANOS: u64 = 10_000_000;
+/// How many pending commands of an out-of-order queue a thread of the game's asks after in one go.
+const MOST_PASSED_OVER: usize = 16;
+/// No clock is this young when a command starts.
+const FIRST_REAL_TIME: u64 = 10;
 /// Further commands of one queue show only their enqueues.
 const MOST_PENDING: usize = 1 << 20;
 /// How long a thread that needs all commands told of waits for the watcher, which may have one in hand.
@@ -39,6 +43,8 @@ struct Pending {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Collector {
     Game,
+    /// The same, when a context or a trace ends, so that all are asked after.
+    GameAtAnEnd,
     Watcher,
 }
 
@@ -114,7 +120,9 @@ pub fn collect() {
 
 /// The same, and it waits for what the watcher has in hand.
 pub fn collect_to_the_last() {
-    collect();
+    if may_collect() {
+        PENDING.queues().into_iter().for_each(|queue| collect_list(queue, Collector::GameAtAnEnd));
+    }
     let deadline = Instant::now() + PATIENCE;
     while IS_WATCHER_COLLECTING.load(Acquire) && Instant::now() < deadline {
         std::thread::yield_now();
@@ -134,6 +142,11 @@ pub(crate) fn look() -> usize {
 /// How many commands have not been seen to end, or never will be.
 pub fn unfinished() -> u64 {
     GIVEN_UP.load(Relaxed) + PENDING.total() as u64
+}
+
+/// The name of a queue's oldest command that has not been seen to end.
+pub(super) fn oldest_name(queue: &Queue) -> Option<&'static str> {
+    PENDING.with(queue.serial, |list| list.get(0).map(|first| first.command.name))
 }
 
 /// Collects, and gives up on the commands that are left: their context must be able to end.
@@ -161,11 +174,13 @@ fn first_of(queue: u32) -> Option<(Arc<Event>, bool)> {
 
 /// In an out-of-order queue each command has one turn, in which a pending one goes to the back.
 fn collect_list(queue: u32, collector: Collector) {
-    let mut is_first = true;
+    let (mut is_first, mut passed_over) = (true, 0);
     for _ in 0..PENDING.with(queue, |list| Some(list.len())).unwrap_or(0) {
         let Some((event, needs_callback)) = first_of(queue) else { break };
         let status = status_of(&event, needs_callback, collector).filter(|&status| status <= CL_COMPLETE);
-        if status.is_none() && event.number().is_some() {
+        passed_over += usize::from(status.is_none());
+        let has_asked_enough = collector == Collector::Game && passed_over > MOST_PASSED_OVER;
+        if status.is_none() && (event.number().is_some() || has_asked_enough) {
             return;
         }
         let taken = PENDING.with(queue, |list| list.pop_if(|first| Arc::ptr_eq(first.claim.event(), &event)));
@@ -184,10 +199,19 @@ fn status_of(event: &Event, needs_callback: bool, collector: Collector) -> Optio
     let may_block = || event.command().is_none_or(|it| it.number > it.queue.reached()) || !event.tokens().is_empty();
     if needs_callback {
         asking::heard(event, Duration::MAX)
-    } else if collector == Collector::Game && event.context().quirks.blocks_in_queries && may_block() {
+    } else if collector != Collector::Watcher && event.context().quirks.blocks_in_queries && may_block() {
         None
     } else {
-        event.query()
+        // On Rusticl a status trails the `clFinish` that has waited for its command.
+        let is_over =
+            collector == Collector::GameAtAnEnd && event.command().is_some_and(|it| it.number <= it.queue.reached());
+        let deadline = is_over.then(|| Instant::now() + PATIENCE);
+        let mut status = event.query();
+        while status > Some(CL_COMPLETE) && deadline.is_some_and(|deadline| Instant::now() < deadline) {
+            std::thread::yield_now();
+            status = event.query();
+        }
+        status
     }
 }
 
@@ -203,6 +227,14 @@ impl Pending {
             let ask = |room, value, size| unsafe { driver::clGetEventProfilingInfo(event.id, name, room, value, size) };
             driver::number::<u64>(ask).ok()
         };
+        let times = time(CL_PROFILING_COMMAND_START).zip(time(CL_PROFILING_COMMAND_END));
+        let (started, ended) = match times {
+            // Intel says that a command which has failed is complete.
+            Some((0, 1..)) => return listener().untimed(&self.command, Untimed::NeverRan),
+            // Rusticl 22.3 answers with small constants.
+            Some((started, ended)) if started >= FIRST_REAL_TIME && started <= ended => (started, ended),
+            _ => return listener().untimed(&self.command, Untimed::NoTimesKept),
+        };
         let mut offset = *lock(&queue.clock_offset);
         if let Some(queued) = (aligns || offset.is_none()).then(|| time(CL_PROFILING_COMMAND_QUEUED)).flatten() {
             // The command was queued during its call. The offset moves only when the clocks have drifted past that.
@@ -210,15 +242,15 @@ impl Pending {
             offset = Some(offset.unwrap_or(least).clamp(least, least.saturating_add(call.nanos() as i64)));
             *lock(&queue.clock_offset) = offset;
         }
-        let times = time(CL_PROFILING_COMMAND_START).zip(time(CL_PROFILING_COMMAND_END));
-        if let Some(((started, ended), offset)) = times.zip(offset) {
+        if let Some(offset) = offset {
             let began = started.wrapping_add_signed(offset).clamp(call.began, listener().now().max(call.began));
-            listener().ran(&self.command, Span { began, ended: began + ended.saturating_sub(started) });
+            listener().ran(&self.command, Span { began, ended: began + (ended - started) });
         }
     }
 }
 
 fn failed(command: &Command, status: i32) {
+    listener().untimed(command, Untimed::NeverRan);
     if Interest::Errors.is_on() {
         // PoCL gives -1 to every command that fails, and does not mean the error of that number.
         let cause = if status == -1 { "status -1".into() } else { error_name(status) };

@@ -47,7 +47,7 @@ pub(super) fn refusal(call: &Call) -> Option<i32> {
         return Some(unsafe { reply.give(&bytes) });
     }
     let event = (call.row.name == "clGetEventProfilingInfo").then(|| events::find(object))??;
-    event.command()?.queue.properties.hidden_list.as_ref().map(|_| CL_PROFILING_INFO_NOT_AVAILABLE)
+    event.command()?.queue.hides_times().then_some(CL_PROFILING_INFO_NOT_AVAILABLE)
 }
 
 /// Corrects the answer that the driver has just written.

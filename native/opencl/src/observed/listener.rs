@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clarion_core::command::{Command, Span};
+use clarion_core::command::{Command, Span, Untimed};
 use once_cell::sync::OnceCell;
 use opencl3::error_codes::error_text;
 
@@ -13,11 +13,18 @@ pub trait Listener: Sync {
     /// `call` is the time in the driver. If `is_timed`, [`ran`](Self::ran) is to follow.
     fn enqueued(&self, command: &Command, call: Span, has_blocked: bool, is_timed: bool);
     fn ran(&self, command: &Command, on_device: Span);
+    /// In place of that, for a command that has no time on the device.
+    fn untimed(&self, command: &Command, why: Untimed);
     fn blocked(&self, function: &'static str, call: Span);
+    /// For each call of the game's that blocks, with the label of its line.
+    fn held_up(&self, name: &'static str, site: u32, call: Span);
     /// Notes where the game is, in case this command fails.
     fn note_site(&self, command: u64);
     /// The label of the game's line that is making the call.
     fn site(&self) -> u32;
+    /// The label of the calling thread's name.
+    fn thread(&self) -> u32;
+    fn text(&self, label: u32) -> String;
     /// The error is of the command with this number, on any thread; or else of the call that is under way.
     fn error(&self, heading: &str, detail: &str, command: Option<u64>);
 }

@@ -6,15 +6,19 @@ use std::sync::{Arc, Mutex};
 
 use clarion_core::lock;
 use once_cell::sync::Lazy;
+use opencl3::memory::CL_MEM_SIZE;
 use rustc_hash::FxHashMap;
 
 use super::listener::{Interest, listener};
-use super::released;
+use super::{arguments, released};
 use crate::binding;
+use crate::driver::handle::{Buffer, Handle};
 use crate::driver::row::{Call, Returned, Role};
 use crate::driver::{Id, Word};
+use crate::ledger::events;
 
 const CONTEXT: &str = "context";
+const KERNEL: &str = "kernel";
 
 /// An object or a mapped region that the game has not released before its context, or another parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,8 +28,19 @@ pub struct Leak {
     pub site: u32,
 }
 
+/// All of one kind that one line has made.
+#[derive(Clone, Copy)]
+pub struct Alive {
+    pub kind: &'static str,
+    pub site: u32,
+    pub count: u64,
+    pub bytes: u64,
+}
+
 struct Life {
     as_leak: Leak,
+    /// Of memory that is its own.
+    bytes: u64,
     references: u32,
     is_context_released: Arc<AtomicBool>,
 }
@@ -58,6 +73,21 @@ pub fn leaks() -> Vec<(Leak, u64)> {
         objects.values().chain(regions.values().flatten()).filter(|it| it.is_context_released.load(Relaxed));
     let released = with_parents.iter().map(|(&(kind, site), &count)| (Leak { kind, site }, count));
     outliving.map(|life| (life.as_leak, 1)).chain(released).filter(|&(_, count)| count > 0).collect()
+}
+
+/// What the game has in the contexts that it still holds, the largest first.
+pub fn alive() -> Vec<Alive> {
+    let Lives { objects, regions, .. } = &*lock(&LIVES);
+    let mut sorts = std::collections::BTreeMap::new();
+    for life in objects.values().chain(regions.values().flatten()).filter(|it| !it.is_context_released.load(Relaxed)) {
+        let Leak { kind, site } = life.as_leak;
+        let sort = sorts.entry(life.as_leak).or_insert(Alive { kind, site, count: 0, bytes: 0 });
+        sort.count += 1;
+        sort.bytes += life.bytes;
+    }
+    let mut all: Vec<_> = sorts.into_values().collect();
+    all.sort_by_key(|sort| std::cmp::Reverse((sort.bytes, sort.count)));
+    all
 }
 
 /// The binding is about to release an object that the game has not. Returns what [`withdraw`] takes.
@@ -95,6 +125,7 @@ pub(super) fn before(call: &Call) {
     if life.references == 0 {
         life.is_context_released.fetch_or(life.as_leak.kind == CONTEXT, Relaxed);
         released::add(object, life.as_leak.kind);
+        arguments::end(object);
         objects.remove(&object);
     }
 }
@@ -103,22 +134,35 @@ pub(super) fn before(call: &Call) {
 pub(super) fn after(call: &Call, returned: Returned) {
     let parent = call.objects().next().unwrap_or(0);
     let add = |object: Id, kind| {
-        let life = new_life(kind, parent);
+        let life = new_life(kind, parent, own_bytes(call, object));
+        if kind == KERNEL {
+            arguments::begin(object, parent);
+        } else if let Some(gate) = events::find(object).and_then(|event| event.gate().cloned()) {
+            gate.site.store(life.as_leak.site, Relaxed);
+        }
         released::remove(object);
         lock(&LIVES).objects.insert(object, life);
     };
     if returned.event != 0 && !returned.is_own_event {
         add(returned.event, "event");
     }
-    (0..returned.count as usize).map_while(|index| call.read(Role::KernelsOut, index)).for_each(|it| add(it, "kernel"));
-    if let Some(kind) = kind_of(call.row.result) {
+    (0..returned.count as usize).map_while(|index| call.read(Role::KernelsOut, index)).for_each(|it| add(it, KERNEL));
+    if let Some(kind) = kind_of(call.row.result).filter(|_| returned.result != 0) {
         add(returned.result as Id, kind);
     } else if call.row.name.starts_with("clRetain") {
         // A handler may so take back an object that the game had released.
         released::remove(parent);
         lock(&LIVES).objects.entry(parent).and_modify(|life| life.references += 1);
+    } else if call.row.name == "clEnqueueSVMFree" {
+        // SAFETY: the driver has just read as many pointers there.
+        let freed = (0..call.words[1] as u32 as usize)
+            .map(|it| unsafe { (call.words[2] as *const Id).add(it).read_unaligned() });
+        let objects = &mut lock(&LIVES).objects;
+        for address in freed {
+            objects.remove(&address);
+        }
     } else if call.row.result == Role::NewMapping {
-        let life = new_life("mapped region", parent);
+        let life = new_life("mapped region", parent, 0);
         lock(&LIVES).regions.entry(returned.result).or_default().push(life);
     } else if let Some(address) = call.get(Role::Mapping) {
         let regions = &mut lock(&LIVES).regions;
@@ -135,16 +179,28 @@ fn kind_of(result: Role) -> Option<&'static str> {
         Role::NewEvent => "event",
         Role::NewBuffer => "buffer",
         Role::NewProgram => "program",
-        Role::NewKernel => "kernel",
+        Role::NewKernel => KERNEL,
+        Role::NewSharedMemory => "block of shared memory",
         Role::NewSampler => "sampler",
         Role::NewObject => "extension's object",
         _ => return None,
     })
 }
 
-fn new_life(kind: &'static str, parent: Id) -> Life {
-    let site = if Interest::Summary.is_on() { listener().site() } else { 0 };
+fn own_bytes(call: &Call, made: Id) -> u64 {
+    match call.row.result {
+        Role::NewSharedMemory => call.get(Role::Bytes).unwrap_or(0) as u64,
+        Role::NewBuffer if call.row.name != "clCreateSubBuffer" => {
+            // SAFETY: the driver has just made it.
+            unsafe { Handle::<Buffer>::new(made) }.number(CL_MEM_SIZE).unwrap_or(0)
+        }
+        _ => 0,
+    }
+}
+
+fn new_life(kind: &'static str, parent: Id, bytes: u64) -> Life {
+    let site = if Interest::Summary.is_on() || bytes > 0 { listener().site() } else { 0 };
     let inherited = lock(&LIVES).objects.get(&parent).map(|it| it.is_context_released.clone());
     let is_context_released = inherited.filter(|_| kind != CONTEXT).unwrap_or_default();
-    Life { as_leak: Leak { kind, site }, references: 1, is_context_released }
+    Life { as_leak: Leak { kind, site }, bytes, references: 1, is_context_released }
 }

@@ -87,7 +87,16 @@ public final class Clarion {
      * @param on the new state
      */
     public static void setDiagnostics(boolean on) {
-        Installer.control("setDiagnostics", on);
+        Installer.report("setDiagnostics", on);
+    }
+
+    /**
+     * Reports OpenCL's errors from now on, with their causes and the game's lines, as the agent's option {@code errors}
+     * does. Call it after {@link #install()} and before the game makes its objects. Only the agent can also turn on
+     * OpenGL's debug output.
+     */
+    public static void reportErrors() {
+        Installer.report("reportErrors");
     }
 
     /**

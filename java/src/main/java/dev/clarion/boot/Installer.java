@@ -72,6 +72,12 @@ public final class Installer {
         return Reflection.call(control(null), null, method, arguments);
     }
 
+    /** The same for one that switches reports on. */
+    public static void report(String method, Object... arguments) {
+        Options.findJars(control(null), agentOptions);
+        control(method, arguments);
+    }
+
     /** LWJGL is loading this class. Returns what is to be defined in its place, or null. */
     static byte[] serveAgent(String half, ClassLoader loader, String name, byte[] code) {
         if (REFUSED.containsKey(loader)) {

@@ -11,13 +11,14 @@ import java.util.function.UnaryOperator;
 final class JarFinder implements UnaryOperator<String> {
     private final Instrumentation instrumentation;
 
+    /** Without instrumentation, it finds only the classes that the calling thread's context loader sees. */
     JarFinder(Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
     }
 
     @Override
     public String apply(String className) {
-        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+        for (Class<?> loaded : candidates(className)) {
             CodeSource source =
                     loaded.getName().equals(className) ? loaded.getProtectionDomain().getCodeSource() : null;
             if (source != null && source.getLocation() != null) {
@@ -26,6 +27,15 @@ final class JarFinder implements UnaryOperator<String> {
             }
         }
         return "";
+    }
+
+    private Class<?>[] candidates(String className) {
+        try {
+            return instrumentation != null ? instrumentation.getAllLoadedClasses()
+                    : new Class<?>[] {Class.forName(className, false, Thread.currentThread().getContextClassLoader())};
+        } catch (ClassNotFoundException | LinkageError unseen) {
+            return new Class<?>[0];
+        }
     }
 
     private static String fileName(String address) {

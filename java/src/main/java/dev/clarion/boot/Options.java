@@ -75,8 +75,11 @@ final class Options implements Supplier<String> {
         if (!applied.add(control)) {
             return;
         }
+        if (errors || diagnostics) {
+            findJars(control, this);
+        }
         if (errors) {
-            Reflection.call(control, null, "reportErrors", new JarFinder(instrumentation));
+            Reflection.call(control, null, "reportErrors");
         }
         if (diagnostics) {
             Reflection.call(control, null, "setDiagnostics", true);
@@ -84,6 +87,11 @@ final class Options implements Supplier<String> {
         if (trace != null) {
             Reflection.call(control, null, "traceFromFirstUse", this);
         }
+    }
+
+    /** The options are null without the agent. */
+    static void findJars(Class<?> control, Options options) {
+        Reflection.call(control, null, "findJarsWith", new JarFinder(options == null ? null : options.instrumentation));
     }
 
     /** The file for one more LWJGL's trace. */

@@ -85,7 +85,7 @@ final class Starter {
     private static void lendApi(ClassLoader loader) throws IOException {
         ClassLoader own = Clarion.class.getClassLoader();
         String api = Clarion.class.getName();
-        if (Installer.lwjglLoader(own) == loader || visible(loader, api) != Clarion.class) {
+        if (own == loader || Installer.lwjglLoader(own) == loader || visible(loader, api) != Clarion.class) {
             return;
         }
         String prefix = api.substring(0, api.lastIndexOf('.') + 1).replace('.', '/');

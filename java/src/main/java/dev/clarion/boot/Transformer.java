@@ -54,7 +54,7 @@ final class Transformer implements ClassFileTransformer {
     private static void catchUpWith(Class<?> loaded) {
         String name = loaded.getName().replace('.', '/');
         String half = halfOf(name);
-        if (half != null && name.equals(Installation.GL_CONTEXT)) {
+        if (half != null && isForErrors(name)) {
             Notices.say("it is too late to report OpenGL's errors, since the game has a context. Use -javaagent.");
         } else if (half != null) {
             serve(half, loaded.getClassLoader(), name, null);
@@ -70,7 +70,11 @@ final class Transformer implements ClassFileTransformer {
             return Installation.OPENCL;
         }
         return isIn(Installation.OPENGL_CALLBACKS, "org/lwjgl/opengl/", name)
-                || reportsErrors && name.equals(Installation.GL_CONTEXT) ? Installation.OPENGL : null;
+                || reportsErrors && isForErrors(name) ? Installation.OPENGL : null;
+    }
+
+    private static boolean isForErrors(String name) {
+        return name.equals(Installation.GL_CONTEXT) || name.equals(Installation.GL_3);
     }
 
     private static boolean isIn(String simpleNames, String prefix, String name) {

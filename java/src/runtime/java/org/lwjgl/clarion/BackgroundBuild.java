@@ -12,6 +12,7 @@ public final class BackgroundBuild {
 
     private final long program;
     private final String options;
+    private final Throwable asker = Labels.followsObjects ? new Throwable() : null;
 
     /** Call on a thread that keeps the program alive meanwhile, and then call {@link #run} once. */
     public BackgroundBuild(long program, String options) {
@@ -26,6 +27,7 @@ public final class BackgroundBuild {
     /** Builds for all of the program's devices if that is still wanted, and returns the OpenCL error code. */
     public int run(boolean isWanted) {
         try {
+            Sites.ASKER.set(asker);
             int error = isWanted ? Native.buildProgram(program, options) : INVALID_PROGRAM;
             if (isWanted && error != 0) {
                 for (long device : Native.programDevices(program)) {
@@ -35,6 +37,7 @@ public final class BackgroundBuild {
             return error;
         } finally {
             Native.releaseProgram(program);
+            Sites.ASKER.remove();
         }
     }
 }

@@ -47,10 +47,14 @@ public final class Control {
     }
 
     /** {@code jarFinder} gives the jar of a class by its name. */
-    public static synchronized void reportErrors(UnaryOperator<String> jarFinder) {
+    public static void findJarsWith(UnaryOperator<String> jarFinder) {
+        Sites.jarFinder = jarFinder;
+    }
+
+    public static synchronized void reportErrors() {
         Classes.initialize(Sites.class);
         Labels.followsObjects = true;
-        Errors.switchOn(jarFinder);
+        Errors.switchOn();
     }
 
     public static void markFrame() {

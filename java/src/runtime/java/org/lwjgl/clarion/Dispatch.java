@@ -97,10 +97,12 @@ public final class Dispatch {
             Errors.noteSite(b);
         } else if (operation == Wire.REPORT_ERROR) {
             Errors.reportFromRust(Messages.text(a), b);
+        } else if (operation == Wire.PRINT) {
+            Errors.print(Messages.text(a));
         } else if (operation == Wire.NAME_THREAD) {
             Native.openFeed(Thread.currentThread().getName());
         }
-        return operation == Wire.FIND_SITE ? Labels.ofCaller(a != 0) << Wire.LABEL_SHIFT : 0;
+        return operation == Wire.FIND_LABEL ? Labels.ofCaller((int) a) << Wire.LABEL_SHIFT : 0;
     }
 
     private static int callHandler(long head, long a, long b, long c, long d) {

@@ -1,19 +1,15 @@
 package org.lwjgl.clarion;
 
 import java.util.Collection;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The option {@code errors}: adds the game's frames to each error, and has Rust print and count it. */
+/** The option {@code errors}: adds the game's frames to each error, and has Rust count it and word it. */
 public final class Errors {
-    private static final int MOST_FRAMES = 4;
     /** A command that fails after this many later ones were enqueued is reported without its frames. */
     private static final int MOST_SITES = 1 << 14;
-    private static final Map<String, String> JARS = new ConcurrentHashMap<>();
+    private static final AtomicBoolean HAS_TOLD_OF_NO_OUTPUT = new AtomicBoolean();
 
-    /** Gives the jar of a class by its name, or "". Null while the option is off. */
-    private static volatile UnaryOperator<String> jarFinder;
+    private static volatile boolean areOn;
     private static Throwable[] sites;
     private static long[] commands;
 
@@ -21,7 +17,7 @@ public final class Errors {
     }
 
     public static boolean areOn() {
-        return jarFinder != null;
+        return areOn;
     }
 
     /** For an error of the call that this thread is making. Returns the code. */
@@ -30,6 +26,13 @@ public final class Errors {
             report(Native.errorName(code) + " in " + function, "");
         }
         return code;
+    }
+
+    public static void tellOfNoDebugOutput() {
+        if (!HAS_TOLD_OF_NO_OUTPUT.getAndSet(true)) {
+            print("Clarion: this OpenGL context has no debug output, so its errors are not reported; "
+                    + "that needs KHR_debug, ARB_debug_output or AMD_debug_output");
+        }
     }
 
     /** The message of a failure that the API throws. */
@@ -43,10 +46,13 @@ public final class Errors {
         report(heading, detail, new Throwable());
     }
 
-    static synchronized void switchOn(UnaryOperator<String> finder) {
+    static synchronized void switchOn() {
+        if (areOn) {
+            return;
+        }
         sites = new Throwable[MOST_SITES];
         commands = new long[MOST_SITES];
-        jarFinder = finder;
+        areOn = true;
         Native.reportErrors();
     }
 
@@ -61,7 +67,7 @@ public final class Errors {
     /** {@code text} is a heading, and the driver's words on further lines. The command 0 is none. */
     static void reportFromRust(String text, long command) {
         int end = text.indexOf('\n');
-        report(text.substring(0, end), text.substring(end + 1), command == 0 ? new Throwable() : siteOf(command));
+        report(text.substring(0, end), text.substring(end + 1), command == 0 ? Sites.here() : siteOf(command));
     }
 
     private static synchronized Throwable siteOf(long command) {
@@ -69,23 +75,17 @@ public final class Errors {
         return commands[place] == command ? sites[place] : null;
     }
 
-    private static void report(String heading, String detail, Throwable site) {
-        StringBuilder frames = new StringBuilder();
-        if (site != null) {
-            for (StackTraceElement frame : Sites.frames(site, MOST_FRAMES)) {
-                frames.append(Sites.text(frame).replace('\n', ' ')).append(jarOf(frame.getClassName())).append('\n');
+    /** Through {@code System.err}, which a launcher may have sent to the log that players pass on. */
+    static void print(String text) {
+        if (!text.isEmpty()) {
+            for (String line : text.split("\n")) {
+                System.err.println(line);
             }
+            System.err.flush();
         }
-        Native.reportError(heading, detail, frames.toString());
     }
 
-    private static String jarOf(String className) {
-        String known = JARS.get(className);
-        if (known == null) {
-            String jar = jarFinder.apply(className).replace('\n', ' ');
-            known = jar.isEmpty() ? "" : " [" + jar + "]";
-            JARS.put(className, known);
-        }
-        return known;
+    private static void report(String heading, String detail, Throwable site) {
+        print(Native.reportError(heading, detail, site == null ? "" : Sites.frames(site)));
     }
 }

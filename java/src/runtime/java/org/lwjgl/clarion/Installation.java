@@ -18,6 +18,8 @@ public final class Installation {
     public static final String OPENGL_CALLBACKS = "KHRDebugCallback ARBDebugOutputCallback AMDDebugOutputCallback";
     /** Is wrapped only under the agent's option {@code errors}: a game loads it before a mod can install Clarion. */
     public static final String GL_CONTEXT = "org/lwjgl/opengl/GLContext";
+    /** Its like in LWJGL 3. */
+    public static final String GL_3 = "org/lwjgl/opengl/GL";
 
     /** Set before {@link Control} is defined. */
     static Installation current;
@@ -38,7 +40,7 @@ public final class Installation {
 
     /** {@code classes} are the rest of the runtime, by their names. */
     private Installation(Map<String, byte[]> classes) {
-        Lwjgl.anchor = !defines(OPENCL_ANCHOR) && defines(ANCHOR_3) ? ANCHOR_3 : ANCHOR;
+        Lwjgl.anchor = findAnchor();
         editor = new ClassEditor(classes, isLwjgl3() ? FOR_3 : "");
         openCl = isLwjgl3() ? new ClassChange(editor, ANCHOR_3, OPENCL_PACKAGE, "CL")
                 : new ClassChange(editor, OPENCL_ANCHOR, OPENCL_PACKAGE, OPENCL_CLASSES.split(" "));
@@ -55,7 +57,7 @@ public final class Installation {
     }
 
     private boolean isLwjgl3() {
-        return Lwjgl.anchor.equals(ANCHOR_3);
+        return !Lwjgl.anchor.equals(ANCHOR);
     }
 
     public boolean isInstalled(String half) {
@@ -70,7 +72,7 @@ public final class Installation {
     public void install(String half, boolean byAgent) {
         if (half.equals(OPENCL)) {
             installOpenCl();
-        } else if (!hasOpenGl) {
+        } else if (!hasOpenGl && !(byAgent && isLwjgl3())) {
             installOpenGl();
         }
         if (!byAgent) {
@@ -80,11 +82,15 @@ public final class Installation {
 
     /** What the agent is to define in place of a class that is being loaded, or null to leave it. */
     public byte[] rewrite(String name, byte[] code) {
-        if (!name.equals(GL_CONTEXT)) {
+        if (!name.equals(isLwjgl3() ? GL_3 : GL_CONTEXT)) {
             return openCl.offer(name, code);
         }
-        installOpenGl();
         byte[] changed = editor.change(name, code);
+        if (isLwjgl3()) {
+            editor.defineHelpers(Lwjgl.ANCHOR_GL_3, "org/lwjgl/opengl/");
+        } else {
+            installOpenGl();
+        }
         editor.defineWrappers(name, code);
         return changed;
     }
@@ -137,6 +143,13 @@ public final class Installation {
         } catch (ClassNotFoundException | IllegalStateException | LinkageError e) {
             throw ClassEditor.mismatch(OPENGL, e);
         }
+    }
+
+    private static String findAnchor() {
+        if (defines(OPENCL_ANCHOR)) {
+            return ANCHOR;
+        }
+        return defines(ANCHOR_3) ? ANCHOR_3 : defines(Lwjgl.ANCHOR_GL_3) ? Lwjgl.ANCHOR_GL_3 : ANCHOR;
     }
 
     private static boolean defines(String name) {

@@ -10,6 +10,7 @@ public final class Labels extends ClassValue<Integer> {
     static volatile boolean followsObjects;
 
     private static final Labels CLASSES = new Labels();
+    private static final ThreadLocal<Boolean> IS_REGISTERING = new ThreadLocal<>();
     private static final Map<String, Integer> TEXTS = new HashMap<>();
 
     private Labels() {
@@ -20,8 +21,13 @@ public final class Labels extends ClassValue<Integer> {
         return followsObjects;
     }
 
-    /** The bits that a tag gains while diagnostics are on. */
+    /** The bits that a tag gains while diagnostics are on. Under a trace, a lambda gets its name here. */
     public static int ofSite(Object handler) {
+        if (tracing && handler != null && handler.getClass().isSynthetic()) {
+            IS_REGISTERING.set(true);
+            CLASSES.get(handler.getClass());
+            IS_REGISTERING.set(null);
+        }
         return diagnosing ? describe(handler) << Wire.SITE_SHIFT : 0;
     }
 
@@ -36,14 +42,20 @@ public final class Labels extends ClassValue<Integer> {
         return tracing ? "future of " + Sites.first(new Throwable()) : "future";
     }
 
-    /** The game's line that is calling the driver, or a native callback that it registers there. */
-    static int ofCaller(boolean ofCallback) {
-        return of((ofCallback ? "a callback, registered at " : "") + Sites.first(new Throwable()));
+    /** Of a thread that is calling the driver. {@code what} is {@link Wire#OF_CALL} or one of its like. */
+    static int ofCaller(int what) {
+        if (what == Wire.OF_THREAD) {
+            return of(Thread.currentThread().getName());
+        }
+        return of(what == Wire.OF_CALL ? Sites.frames(Sites.here())
+                : "a callback, registered at " + Sites.first(new Throwable()));
     }
 
+    /** Comes when the class's first handler is registered under a trace, or else when one runs. */
     @Override
     protected Integer computeValue(Class<?> handler) {
-        return of(name(handler));
+        boolean isLambda = handler.isSynthetic() && IS_REGISTERING.get() != null;
+        return of(isLambda ? "lambda of " + Sites.first(new Throwable()) : name(handler));
     }
 
     private static int describe(Object handler) {

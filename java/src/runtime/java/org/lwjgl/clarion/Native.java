@@ -35,6 +35,8 @@ public final class Native {
     public static native long debugTrampoline(int extension);
     // `function` is the current context's `glDebugMessageCallback`, or a twin.
     public static native void setDebugCallback(long function, long callback, long data);
+    // Under the option `errors`: the address that LWJGL 3 is to call in place of OpenGL's.
+    public static native long glEntryPoint(String name, long found);
     // Lets a link's callback through. If it came early, it is delivered here.
     public static native void linked(long token, Object subject, long program);
     // Returns the OpenCL error code. `pairs` has the address and the size of each buffer.
@@ -150,8 +152,8 @@ public final class Native {
     public static native void markFrame();
     public static native void nameQueue(int serial, String name);
     public static native void reportErrors();
-    // `frames` has one on each line.
-    public static native void reportError(String heading, String detail, String frames);
+    // `frames` has one on each line. Returns what is to be printed, which is mostly nothing.
+    public static native String reportError(String heading, String detail, String frames);
     // LWJGL is about to release an object with its parent. Returns what `withdrawLeak` takes, or -1.
     public static native int reportLeak(long object);
     public static native void noteLastRelease(long object);

@@ -18,12 +18,17 @@ public final class Wire {
     public static final int NAME_THREAD = 11;
     public static final int NOTE_SITE = 12;
     public static final int REPORT_ERROR = 13;
-    public static final int FIND_SITE = 14;
+    public static final int FIND_LABEL = 14;
     public static final int TELL_CANCELLED = 15;
+    public static final int PRINT = 16;
     // News of a queue's transfers, with one of their numbers.
-    public static final int ALL_ENDED_UP_TO = 16;
-    public static final int ONE_ENDED = 17;
-    public static final int STRANDED_AFTER = 18;
+    public static final int ALL_ENDED_UP_TO = 17;
+    public static final int ONE_ENDED = 18;
+    public static final int STRANDED_AFTER = 19;
+    // What `FIND_LABEL` is for: the game's frames, the line that registers a native callback, or the thread.
+    public static final int OF_CALL = 0;
+    public static final int OF_CALLBACK = 1;
+    public static final int OF_THREAD = 2;
     // OpenGL's three extensions for debug output.
     public static final int GL_KHR = 0;
     public static final int GL_ARB = 1;

@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.lwjgl.MemoryUtil;
+import org.lwjgl.clarion.Errors;
 import org.lwjgl.clarion.FirstUse;
 import org.lwjgl.clarion.Labels;
 import org.lwjgl.clarion.Native;
@@ -23,7 +23,6 @@ public final class ClarionDebugOutput {
     private static final Map<ContextCapabilities, ClarionDebugOutput> CONTEXTS = new WeakHashMap<>();
     /** By LWJGL's references. */
     private static final Map<Long, ClarionDebugOutput> OWNERS = new HashMap<>();
-    private static final AtomicBoolean HAS_TOLD_OF_NO_OUTPUT = new AtomicBoolean();
 
     /** For each extension, the token that the driver has, or 0. */
     private final long[] tokens = new long[EXTENSIONS.length];
@@ -115,9 +114,8 @@ public final class ClarionDebugOutput {
             GL11.glEnable(ARBDebugOutput.GL_DEBUG_OUTPUT_SYNCHRONOUS_ARB);
         } else if (has.GL_AMD_debug_output) {
             set(Wire.GL_AMD, 0, 0, has.glDebugMessageCallbackAMD);
-        } else if (!HAS_TOLD_OF_NO_OUTPUT.getAndSet(true)) {
-            System.err.println("Clarion: this OpenGL context has no debug output, so its errors are not reported; "
-                    + "that needs KHR_debug, ARB_debug_output or AMD_debug_output");
+        } else {
+            Errors.tellOfNoDebugOutput();
         }
     }
 

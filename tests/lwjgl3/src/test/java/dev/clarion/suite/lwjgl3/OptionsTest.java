@@ -40,7 +40,7 @@ class OptionsTest {
     void errorsHaveTheGamesLine() {
         Driver.assumeCompiler();
         String output = Child.withAgentOptions("errors", Game.class, "faulty").succeeds();
-        assertMatches(output, "CL_INVALID_VALUE in clEnqueueReadBuffer\\R    at .*Game.misbehave", "not a kernel",
+        assertMatches(output, "CL_INVALID_VALUE in clEnqueueReadBuffer\\R.*\\R    at .*Game.misbehave", "not a kernel",
                 "a released queue in clFlush\\R    at .*Game.misbehave");
         assertEquals(Collections.emptyList(), Child.messages(Child.withAgentOptions("errors", Game.class).succeeds()));
     }

@@ -43,7 +43,9 @@ class OptionsTest {
         String output = Child.withAgentOptions(options, Game.class).inFolder(folder).succeeds();
         assertArrayEquals(file == null ? new String[0] : new String[] {file}, folder.toFile().list());
         assertMentions(output, "diagnostics: " + diagnostics);
-        assertEquals(named == null ? 0 : 1, Child.messages(output).size(), output);
+        String ofSummary = "Clarion: (platform|alive) .*";
+        long complaints = Child.messages(output).stream().filter(line -> !line.matches(ofSummary)).count();
+        assertEquals(named == null ? 0 : 1, complaints, output);
         if (named != null) assertMentions(Child.messages(output).get(0), named);
     }
 

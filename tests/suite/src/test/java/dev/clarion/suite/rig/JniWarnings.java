@@ -17,7 +17,7 @@ final class JniWarnings {
      * in A, so complaints about the others are not about Clarion. Nor are those about the JDK's list of classes.
      */
     private static final Pattern WARNING = Pattern.compile("in native method(?!.* from Call\\w+MethodV?\\b)"
-            + "|JNI local refs(?!.*\\R.*sun\\.instrument\\.)|Calling other JNI");
+            + "|JNI local refs(?![\\s\\S]{0,4000}sun\\.instrument\\.)|Calling other JNI");
     private static final String LOG = System.getProperty("suite.vmLog", "")
             .replace("%p", "pid" + ManagementFactory.getRuntimeMXBean().getName().split("@")[0]);
     private static int checked;
