@@ -59,7 +59,7 @@ class UnmodifiedGameTest {
         Driver.assumeCompiler();
         String output = Child.withAgentOptions("errors", Faulty.class).succeeds();
         String line = "\\R    at .*Faulty.%s\\(UnmodifiedGameTest.java:\\d+\\) \\[\\w+\\]\\R";
-        assertMatches(output, "Clarion: CL_INVALID_VALUE in clEnqueueReadBuffer" + String.format(line, "readTooFar"),
+        assertMatches(output, "CL_INVALID_VALUE in clEnqueueReadBuffer\\R.*has 8" + String.format(line, "readTooFar"),
                 "errors: 500 x CL_INVALID_VALUE in clEnqueueReadBuffer, at .*readTooFar",
                 "CL_BUILD_PROGRAM_FAILURE in clBuildProgram.*\\R(    .*\\R)*    .*this is not a kernel",
                 "    .*another fault", "the kernel, which LWJGL had released", "a released buffer as argument 0",
