@@ -144,6 +144,7 @@ impl Quirks {
                 has_context_destructor: false,
                 ignores_late_registration: true,
                 flush_runs_commands: true,
+                always_gives_times: true,
                 flush_waits_for_all_gates: true,
                 strands_commands_on_failure: true,
                 is_for_one_thread: true,

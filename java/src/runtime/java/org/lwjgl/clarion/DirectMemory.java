@@ -36,6 +36,14 @@ final class DirectMemory {
     private static int nextPurge;
     private static long survivingBytes;
 
+    static {
+        // The JDK compiles a handle on about its 128th call, and turns a stack overflow there into an InternalError.
+        Buffer sample = ByteBuffer.allocateDirect(0);
+        for (int call = 0; call < 300; call++) {
+            owner(sample);
+        }
+    }
+
     private DirectMemory() {
     }
 

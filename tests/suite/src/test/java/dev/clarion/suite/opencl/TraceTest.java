@@ -131,15 +131,17 @@ class TraceTest extends MailboxFixture {
         CLEvent traced = rig.upload(queue, gate);
         int references = traced.getInfoInt(CL_EVENT_REFERENCE_COUNT);
         Clarion.stopTrace();
-        assertEquals(rig.upload(gate).getInfoInt(CL_EVENT_REFERENCE_COUNT), references);
+        CLEvent plain = rig.upload(gate);
+        assertEquals(plain.getInfoInt(CL_EVENT_REFERENCE_COUNT), references);
         rig.open(gate);
         check(clFinish(queue));
         ByteBuffer value = BufferUtils.createByteBuffer(8);
         check(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, value, null));
-        assertEquals(CL_PROFILING_INFO_NOT_AVAILABLE,
-                clGetEventProfilingInfo(traced, CL_PROFILING_COMMAND_END, value, null));
         assertEquals(0, value.getLong(0));
-        assertFalse(Queues.isProfilingEnabled(queue) || EventTimes.of(traced).hasTimes());
+        assertEquals(clGetEventProfilingInfo(plain, CL_PROFILING_COMMAND_END, value, null),
+                clGetEventProfilingInfo(traced, CL_PROFILING_COMMAND_END, value, null));
+        assertEquals(EventTimes.of(plain).hasTimes(), EventTimes.of(traced).hasTimes());
+        assertFalse(Queues.isProfilingEnabled(queue));
     }
 
     @Test
